@@ -1,0 +1,1 @@
+"""Noise models: a graph in, the noisy graph and the changed edges out."""
