@@ -45,12 +45,18 @@ def degrees(A: Adjacency) -> Array:
     return A @ np.ones(A.shape[1])
 
 
+def squared_rows(A: Adjacency) -> Array:
+    """The squared length of each row."""
+    if not isinstance(A, SparseLowRank):
+        squares = np.square(A.data, dtype=np.float64)
+        return degrees(csr_array((squares, A.indices, A.indptr), A.shape))
+    S, L, R = parts(A.astype(np.float64))
+    return squared_rows(S) + degrees(L * (2 * (S @ R) + L @ (R.T @ R)))
+
+
 def squared_norm(A: Adjacency) -> float:
     """The squared Frobenius norm."""
-    if not isinstance(A, SparseLowRank):
-        return float(np.square(A.data, dtype=np.float64).sum())
-    S, L, R = parts(A.astype(np.float64))
-    return squared_norm(S) + float(2 * (L * (S @ R)).sum() + ((L.T @ L) * (R.T @ R)).sum())
+    return float(squared_rows(A).sum())
 
 
 def fingerprint(A: Adjacency) -> str:

@@ -1,0 +1,17 @@
+"""DANMF (Ye, Chen and Zheng 2018), Eq. 2: the deep model with W = 1."""
+
+from dataclasses import dataclass, field
+
+from silencer.graph import Graph
+from silencer.method import Callback
+from silencer.models import DeepNMF
+from silencer.result import Result
+from silencer.silencing import Silencing
+
+
+@dataclass(frozen=True)
+class DANMF:
+    model: DeepNMF = field(default_factory=DeepNMF)
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        return Silencing(self.model, scheduler=None).detect(graph, k, seed, callback)

@@ -1,0 +1,19 @@
+"""DNMF: DANMF without the encoder, which is the deep model with W = 0."""
+
+from dataclasses import dataclass, field
+
+from silencer.graph import Graph
+from silencer.method import Callback, need_k
+from silencer.models import DeepNMF
+from silencer.result import Result
+from silencer.silencing import train
+
+
+@dataclass(frozen=True)
+class DNMF:
+    model: DeepNMF = field(default_factory=DeepNMF)
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        factors = self.model.start(graph.adjacency, need_k(k, "dnmf"), seed, callback)
+        factors.W[:] = 0
+        return train(graph, factors, None, self.model, callback)

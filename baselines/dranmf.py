@@ -1,0 +1,54 @@
+"""DRANMF: DANMF with the l2,1 norm on both terms, by iteratively reweighted least squares.
+
+    Σⱼ ‖(A - ΨV)ⱼ‖ + Σⱼ ‖(V - ΨᵀA)ⱼ‖ + λ tr(V L Vᵀ)
+
+The updates are derived from this objective, not read from the method's own paper or code.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from silencer.adjacency import Array, squared_rows
+from silencer.graph import Graph
+from silencer.method import Callback, need_k
+from silencer.models import DeepNMF
+from silencer.models.deep import DeepFactors
+from silencer.result import Result
+from silencer.silencing import train
+
+_SMALLEST_RESIDUAL = 1e-6
+
+
+class RobustFactors(DeepFactors):
+    def __init__(self, start: DeepFactors) -> None:
+        super().__init__(start.A, start.layers, start.H, start.lam, start.readout)
+        self._squared_columns = squared_rows(start.A)
+        self._residuals = self._column_residuals()
+
+    def _column_residuals(self) -> tuple[Array, Array]:
+        Psi, H = self.Psi.astype(np.float64), self.H.astype(np.float64)
+        decoder = self._squared_columns + np.einsum(
+            "jc,jc->j", H, H @ (Psi.T @ Psi) - 2 * self.APsi
+        )
+        return np.sqrt(np.maximum(decoder, 0)), np.sqrt(np.einsum("jc->j", self.pixel_loss()))
+
+    def step(self) -> None:
+        self.g[:], self.W[:] = (
+            0.5 / np.maximum(residual, _SMALLEST_RESIDUAL)[:, None] for residual in self._residuals
+        )
+        super().step()
+        self._residuals = self._column_residuals()
+
+    def loss_terms(self) -> dict[str, float]:
+        decoder, encoder = (float(norms.sum(dtype=np.float64)) for norms in self._residuals)
+        return super().loss_terms() | {"decoder": decoder, "encoder": encoder}
+
+
+@dataclass(frozen=True)
+class DRANMF:
+    model: DeepNMF = field(default_factory=DeepNMF)
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        start = self.model.start(graph.adjacency, need_k(k, "dranmf"), seed, callback)
+        return train(graph, RobustFactors(start), None, self.model, callback)

@@ -1,0 +1,18 @@
+"""Plain NMF, Eq. 1: the shallow model with no weights and no graph term."""
+
+from dataclasses import asdict, dataclass, field
+
+from silencer.graph import Graph
+from silencer.method import Callback
+from silencer.models import ShallowNMF, Training
+from silencer.result import Result
+from silencer.silencing import Silencing
+
+
+@dataclass(frozen=True)
+class NMF:
+    model: Training = field(default_factory=Training)
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        model = ShallowNMF(**asdict(self.model), lam=0.0)
+        return Silencing(model, scheduler=None).detect(graph, k, seed, callback)
