@@ -1,0 +1,147 @@
+"""Maximising modularity by local moves, on ever coarser graphs and then back down."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from silencer.adjacency import Array
+from silencer.compiled import kernel
+
+# Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
+_MOST_SWEEPS = 8
+
+
+class Network(NamedTuple):
+    """CSR arrays without loops, and each node's share of the total degree."""
+
+    indptr: Array
+    indices: Array
+    weights: Array
+    mass: Array
+
+    @classmethod
+    def of(cls, A: csr_array) -> "Network":
+        """Both the weights and the masses sum to 1."""
+        total = A.data.sum(dtype=np.float64)
+        return cls(
+            A.indptr.astype(np.int32, copy=False),
+            A.indices.astype(np.int32, copy=False),
+            (A.data / total).astype(np.float32),
+            A @ np.ones(A.shape[0]) / total,
+        )
+
+
+def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
+    """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)²."""
+    n = len(network.mass)
+    labels = move(network, np.arange(n), resolution, rng)
+    if labels.max() + 1 == n:
+        return labels
+    return move(network, louvain(merge(network, labels), resolution, rng)[labels], resolution, rng)
+
+
+def move(network: Network, labels: Array, resolution: float, rng: np.random.Generator) -> Array:
+    """Move single nodes to their best neighbouring community until none gains."""
+    labels = labels.astype(np.int32)
+    volumes = np.bincount(labels, network.mass)
+    queue = rng.permutation(len(labels)).astype(np.int32)
+    scratch = np.zeros_like(volumes), np.empty(len(volumes) + 1, np.int32)
+    _move(*network, labels, volumes, float(resolution), queue, np.ones(len(labels), bool), *scratch)
+    return compact(labels)
+
+
+def compact(labels: Array) -> Array:
+    """The same partition, numbered from 0 without gaps."""
+    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
+
+
+def merge(network: Network, labels: Array) -> Network:
+    """The network whose nodes are the communities."""
+    mass = np.bincount(labels, network.mass)
+    indptr = np.zeros(len(mass) + 1, np.int32)
+    indices, weights = np.empty(len(network.indices) + 1, np.int32), np.empty_like(network.weights)
+    first, following = np.full(len(mass), -1, np.int32), np.empty_like(labels)
+    _merge(*network[:3], labels, first, following, np.zeros_like(mass), indptr, indices, weights)
+    return Network(indptr, indices[: indptr[-1]], weights[: indptr[-1]], mass)
+
+
+@kernel
+def _move(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    mass: Array,
+    labels: Array,
+    volumes: Array,
+    resolution: float,
+    queue: Array,
+    queued: Array,
+    pull: Array,
+    met: Array,
+) -> None:
+    n = len(labels)
+    head, tail = 0, n
+    while head < tail and head < _MOST_SWEEPS * n:
+        i = queue[head % n]
+        head += 1
+        queued[i] = False
+        count = 0
+        for e in range(indptr[i], indptr[i + 1]):
+            c = labels[indices[e]]
+            met[count] = c
+            count += pull[c] == 0
+            pull[c] += weights[e]
+        old = best = labels[i]
+        volumes[old] -= mass[i]
+        price = resolution * mass[i]
+        most = pull[old] - price * volumes[old] + 1e-9 * mass[i]
+        for slot in range(count):
+            c = met[slot]
+            gain = pull[c] - price * volumes[c]
+            pull[c] = 0
+            if gain > most:
+                best, most = c, gain
+        labels[i] = best
+        volumes[best] += mass[i]
+        if best != old:
+            for e in range(indptr[i], indptr[i + 1]):
+                j = indices[e]
+                if not queued[j] and labels[j] != best:
+                    queued[j] = True
+                    queue[tail % n] = j
+                    tail += 1
+
+
+@kernel
+def _merge(
+    indptr: Array,
+    indices: Array,
+    weights: Array,
+    labels: Array,
+    first: Array,
+    following: Array,
+    pull: Array,
+    new_indptr: Array,
+    new_indices: Array,
+    new_weights: Array,
+) -> None:
+    for i in range(len(labels)):
+        following[i] = first[labels[i]]
+        first[labels[i]] = i
+    count = 0
+    for c in range(len(first)):
+        i = first[c]
+        pull[c] = 1  # as if already listed, which keeps the loop out
+        while i >= 0:
+            for e in range(indptr[i], indptr[i + 1]):
+                other = labels[indices[e]]
+                new_indices[count] = other
+                count += pull[other] == 0
+                pull[other] += weights[e]
+            i = following[i]
+        pull[c] = 0
+        for slot in range(new_indptr[c], count):
+            new_weights[slot] = pull[new_indices[slot]]
+            pull[new_indices[slot]] = 0
+        new_indptr[c + 1] = count
