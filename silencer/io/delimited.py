@@ -1,0 +1,149 @@
+"""Delimited text as a Table.
+
+The csv module defines how a file is read. Arrow's parser, many times faster, takes over after the
+first rows when the rest has nothing on which the two could differ.
+"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from silencer.errors import InputError, require
+from silencer.io import headings
+from silencer.io.files import as_utf8, short_lines
+from silencer.io.options import Options
+from silencer.io.table import Row, Table, from_rows, stack
+
+HEAD_ROWS = 200
+
+# What networkx's write_edgelist puts after each edge, and a remark at the end of a line.
+_ATTRIBUTES = re.compile(r" \{(?:'.*)?\}$| # .*")
+_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
+
+
+def read_table(path: Path, options: Options) -> Table:
+    data = as_utf8(b"".join(short_lines(path)), options.encoding)
+    require(data and not data.isspace(), "the file is empty")
+    marks = () if options.comments is False else ("#", "%")
+    separator = options.separator or _separator(data, marks)
+    rows = _Rows(data, separator, marks)
+    head = list(islice(rows, HEAD_ROWS))
+    require(head, "it holds only comments; pass --no-comments if names start with # or %")
+    rest = _regular_rest(rows, len(head[-1][1]))
+    parts = from_rows(_commented_header(rows, head) + head) + (rest or from_rows(rows))
+    comments = rows.comments
+    del data, rows
+    return replace(stack(parts), separator=separator, comments=comments)
+
+
+class _Rows:
+    """An iterator of rows that keeps count of lines, and sets comments aside."""
+
+    def __init__(self, data: bytes, separator: str, marks: tuple[str, ...]) -> None:
+        self.data, self.separator, self.marks = data, separator, marks
+        self.file = io.BytesIO(data)
+        self.line = 0
+        self.comments: list[tuple[int, str]] = []
+        self._record: list[str] = []
+        self._reader = self._parse(self._lines())
+
+    def _parse(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
+
+    def _lines(self) -> Iterator[str]:
+        for line in map(bytes.decode, self.file):
+            self.line += 1
+            if not self._record:  # inside quotes, every line is part of a cell
+                text = line.strip()
+                if text.startswith(self.marks):
+                    self.comments.append((self.line, text))
+                    continue
+                if not text:
+                    continue
+                if self.separator == " ":
+                    line = _ATTRIBUTES.sub(_weight_only, text.replace("\t", " ")).rstrip() + "\n"
+            self._record.append(line)
+            yield line
+
+    def __iter__(self) -> "_Rows":
+        return self
+
+    def __next__(self) -> Row:
+        self._record.clear()
+        try:
+            cells = next(self._reader)
+            if len(self._record) > 1 or cells[-1].endswith("\n"):
+                next(self._parse(iter(self._record), strict=True))
+        except csv.Error as error:
+            start = self.line - len(self._record) + 1
+            cause = "a quote is not closed" if '"' in self._record[0] else error
+            raise InputError(f"line {start}: {cause}") from error
+        return self.line - len(self._record) + 1, cells
+
+
+def _weight_only(attributes: re.Match[str]) -> str:
+    weight = _WEIGHT.search(attributes[0])
+    return f" {weight[1]}" if weight else ""
+
+
+def _separator(data: bytes, marks: tuple[str, ...]) -> str:
+    """The mark that splits the most of the first rows alike; white space if none splits half."""
+    shares = {}
+    for separator in "\t;,|":
+        rows = []
+        with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
+            for _, cells in islice(_Rows(data, separator, marks), HEAD_ROWS):
+                rows.append(cells)
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1 and " {'" not in cells[0])
+        if 2 * widths.total() >= len(rows) > 0:
+            shares[separator] = max(widths.values()) / len(rows)
+    return max(shares, key=shares.__getitem__, default=" ")
+
+
+def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:
+    """A last leading comment such as ``# source target time``, which names the columns."""
+    for line, text in [comment for comment in rows.comments if comment[0] < head[0][0]][-1:]:
+        cells = text.lstrip("#% ").split(None if rows.separator == " " else rows.separator)
+        ends = headings.named_ends(cells) or headings.paired_ends(cells)
+        if ends and len(cells) == len(head[0][1]) and not headings.named_ends(head[0][1]):
+            return [(line, cells)]
+    return []
+
+
+def _regular_rest(rows: _Rows, width: int) -> list[Table]:
+    """The rows not yet read, if each is one line of `width` cells; else nothing."""
+    data, start, end = rows.data, rows.file.tell(), len(rows.data)
+    while end > start and data[end - 1] == ord("\n"):
+        end -= 1
+    signs = [f"{before}{mark}" for mark in rows.marks for before in "\n\t "]
+    signs += ["\t", "  ", "\n ", " {"] if rows.separator == " " else [' "']
+    for sign in map(str.encode, signs):
+        # The search for one byte is much the faster, and usually settles it.
+        if data.find(sign[-1:], start) >= 0 and data.find(sign, start - 1) >= 0:
+            return []
+    names = [str(column) for column in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(data)[start:],
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 24),
+            pyarrow.csv.ParseOptions(rows.separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        )
+    except ValueError:
+        return []
+    lines = data.count(b"\n", start) + (not data.endswith(b"\n"))
+    if len(table) != lines or data.count(b'"', data.rfind(b"\n", 0, end)) % 2:
+        return []
+    return [Table(table.columns, np.arange(lines, dtype=np.int32) + rows.line + 1)]

@@ -1,0 +1,125 @@
+"""The one reader behind `read_graph`, `silencer detect` and `dataset=file`."""
+
+import logging
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from silencer.errors import require, require_choice
+from silencer.graph import Graph
+from silencer.io.edges import Edges, merge
+from silencer.io.files import naming
+from silencer.io.options import Options
+
+if TYPE_CHECKING:
+    from silencer.io.table import Table
+
+FORMATS = ("edgelist", "xlsx", "mtx", "npz", "mat", "gml", "pajek", "graphml", "gexf")
+_SUFFIXES = {"net": "pajek", "paj": "pajek", "xlsm": "xlsx", "xml": "graphml", "mm": "mtx"}
+_UNREADABLE = {"pkl", "pickle", "gpickle", "xls", "ods", "json", "parquet", "zip", "npy", "dot"}
+_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+def read_graph(
+    path: str | os.PathLike[str],
+    truth: str | os.PathLike[str] | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    weight: str | None = None,
+    ignore_weights: bool = False,
+    count_repeats: bool = False,
+    format: str | None = None,
+    header: bool | None = None,
+    comments: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+) -> Graph:
+    """Read an undirected graph, and log a line that says what was read, merged and dropped.
+
+    An option left at None is worked out from the file. Where that leaves two readings, an
+    InputError names the option that settles it.
+
+    truth: a table of nodes and their classes, joined by name.
+    source, target, weight: a column's heading or its position from 1. `weight` also names an
+        edge attribute, or the variable of a MATLAB file.
+    count_repeats: an edge's weight is the number of times that its pair is listed.
+    format: one of `FORMATS`, in place of what the file's suffix says.
+    header: whether the first row names the columns.
+    comments: whether lines that start with # or % are skipped.
+    separator: one character, "tab" or "space". decimal: "point" or "comma".
+    sheet: the name of a workbook's sheet.
+    """
+    path = Path(path)
+    # A config file gives a column's position as a number.
+    source, target, weight, sheet = (
+        None if name is None else str(name) for name in (source, target, weight, sheet)
+    )
+    options = Options(
+        source=source,
+        target=target,
+        weight=weight,
+        ignore_weights=ignore_weights or count_repeats,
+        header=header,
+        comments=comments,
+        separator=_SEPARATORS.get(str(separator), separator),
+        decimal=decimal,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    if format is not None:
+        require_choice("--format", format, FORMATS)
+    with naming(path):
+        edges = _edges(path, format or _format(path), options)
+        if options.ignore_weights:
+            edges = replace(edges, weights=None)
+        graph, summary = merge(edges, count_repeats)
+        require(graph.sparse("a file").nnz, f"the graph has no edges ({summary})")
+    if truth is not None:
+        from silencer.io.truth import join_truth
+
+        with naming(Path(truth)):
+            plain = replace(options, separator=None, sheet=None, comments=comments)
+            table = _table(Path(truth), _format(Path(truth)), plain)
+            classes, coverage = join_truth(table, graph.nodes)
+        graph, summary = replace(graph, truth=classes), f"{summary}; {coverage}"
+    logging.getLogger("silencer").info("Read %s: %s", path.name, summary)
+    return graph
+
+
+def _format(path: Path) -> str:
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
+    require(
+        suffix not in _UNREADABLE,
+        f".{suffix} files are not read; save it as CSV, .xlsx, GraphML, GEXF, GML, Pajek, "
+        "Matrix Market, .npz or .mat",
+    )
+    return suffix if suffix in FORMATS else _SUFFIXES.get(suffix, "edgelist")
+
+
+def _table(path: Path, format: str, options: Options) -> "Table":
+    if format == "xlsx":
+        from silencer.io import workbook
+
+        return workbook.read_table(path, options)
+    from silencer.io import delimited
+
+    return delimited.read_table(path, options)
+
+
+def _edges(path: Path, format: str, options: Options) -> Edges:
+    # Each reader is imported only when needed, with the libraries behind it.
+    if format in ("edgelist", "xlsx"):
+        from silencer.io.edge_table import table_edges
+
+        return table_edges(_table(path, format, options), options).sorted()
+    require(options.source is None, f"--source and --target apply to edge lists, not to {format}")
+    if format in ("mtx", "npz", "mat"):
+        from silencer.io.matrices import read_matrix
+
+        return read_matrix(path, format, options)
+    from silencer.io.networks import read_network
+
+    return read_network(path, format, options).sorted()
