@@ -136,7 +136,7 @@ def _regular_rest(rows: _Rows, width: int) -> list[Table]:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data)[start:],
             pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 24),
-            pyarrow.csv.ParseOptions(rows.separator, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=rows.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),

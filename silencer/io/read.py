@@ -81,7 +81,7 @@ def read_graph(
         from silencer.io.truth import join_truth
 
         with naming(Path(truth)):
-            plain = replace(options, separator=None, sheet=None, comments=comments)
+            plain = replace(options, separator=None, sheet=None)
             table = _table(Path(truth), _format(Path(truth)), plain)
             classes, coverage = join_truth(table, graph.nodes)
         graph, summary = replace(graph, truth=classes), f"{summary}; {coverage}"
@@ -120,6 +120,7 @@ def _edges(path: Path, format: str, options: Options) -> Edges:
         from silencer.io.matrices import read_matrix
 
         return read_matrix(path, format, options)
-    from silencer.io.networks import read_network
+    from silencer.io import markup, networks
 
-    return read_network(path, format, options).sorted()
+    readers = {"gml": networks.read_gml, "pajek": networks.read_pajek}
+    return readers.get(format, markup.read_markup)(path, options).sorted()
