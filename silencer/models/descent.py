@@ -15,6 +15,8 @@ from silencer.linalg import arrays, entries
 
 # Above this share of non-zeros, BLAS forms a Gram matrix faster than the sparse kernel.
 _DENSE = 0.15
+# Loops run over zero-padded multiples of this, so that they are vector code from end to end.
+_LANES = 32
 
 
 def descend(
@@ -38,7 +40,10 @@ def _update(X: Adjacency, U: csr_array, H: csr_array, HtH: Array) -> tuple[csr_a
         X, H = hstack([X.sparse, X.left], "csr"), vstack([H, X.right.T.tocsr() @ H], "csr")
     rows, rank = U.shape
     work = (rows + U.nnz // 4) * rank + 4 * X.nnz * H.nnz // H.shape[0]
-    blocks = over_rows(_descend_rows, rows, work, arrays(X), arrays(U), arrays(H), HtH)
+    before, after = np.zeros((2, rank, -(-rank // _LANES) * _LANES), dtype=np.float32)
+    before[:, :rank], after[:, :rank] = np.tril(HtH, -1), np.triu(HtH, 1)
+    operands = (arrays(X), arrays(U), arrays(H), before, after, HtH.diagonal().copy())
+    blocks = over_rows(_descend_rows, rows, work, *operands)
     counts, indices, data, cross = zip(*blocks, strict=True)
     indptr = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
     return csr_array((np.concatenate(data), np.concatenate(indices), indptr), U.shape), sum(cross)
@@ -67,44 +72,43 @@ def _lower_gram(
 
 
 @kernel
-def _subtract(residual: Array, value: float, G: Array, t: int, start: int, stop: int) -> None:
-    for s in range(np.uint64(start), np.uint64(stop)):
-        residual[s] -= value * G[t, s]
-
-
-@kernel
 def _descend_rows(
-    start: int, stop: int, X: tuple, U: tuple, H: tuple, G: Array
+    start: int, stop: int, X: tuple, U: tuple, H: tuple, before: Array, after: Array, pivots: Array
 ) -> tuple[Array, Array, Array, float]:
-    """Set each u[t] in turn to max(0, (x H)[t] - sum of G[t, s] u[s] over s != t) / G[t, t]."""
+    """Set each u[t] in turn to max(0, (x H)[t] - sum of G[t, s] u[s] over s != t) / G[t, t].
+
+    `before`, `pivots` and `after` are the parts of G = HᵀH below, on and above its diagonal.
+    """
     (x_indptr, x_indices, x_data), (u_indptr, u_indices, u_data) = X, U
     h_indptr, h_indices, h_data = H
-    rank = len(G)
+    rank, width = before.shape
     counts = np.zeros(stop - start, dtype=np.int32)
     # Room for a dense block; the pages that stay untouched cost nothing.
     indices = np.empty((stop - start) * rank, dtype=np.int32)
     data = np.empty((stop - start) * rank, dtype=np.float32)
-    target, residual = np.empty(rank, dtype=np.float32), np.empty(rank, dtype=np.float32)
+    target, residual = np.zeros(width, dtype=np.float32), np.empty(width, dtype=np.float32)
     stored, cross = 0, 0.0
     for i in range(start, stop):
-        for s in range(rank):
+        for s in range(width):
             target[s] = 0
         for e in entries(x_indptr, i):
             value = x_data[e]
             for f in entries(h_indptr, x_indices[e]):
                 target[h_indices[f]] += value * h_data[f]
-        for s in range(rank):
+        for s in range(width):
             residual[s] = target[s]
-        # Coordinate t sees the old values after it and the new values before it.
+        # A coordinate sees the old values after it and the new values before it.
         for e in entries(u_indptr, i):
-            t = np.int64(u_indices[e])
-            _subtract(residual, u_data[e], G, t, np.int64(0), t)
-            if G[t, t] == 0:  # no gradient: the coordinate stays, so the component can revive
-                residual[t] = u_data[e]
+            old, value = u_indices[e], u_data[e]
+            for s in range((old + _LANES - 1) // _LANES * _LANES):
+                residual[s] -= value * before[old, s]
+            if pivots[old] == 0:  # no gradient: the coordinate stays, so its component can revive
+                residual[old] = value
         for t in range(rank):
             if residual[t] > 0:
-                value = residual[t] / G[t, t] if G[t, t] > 0 else residual[t]
-                _subtract(residual, value, G, t, t + 1, rank)
+                value = residual[t] / pivots[t] if pivots[t] > 0 else residual[t]
+                for later in range(np.uint64(t // _LANES * _LANES), np.uint64(width)):
+                    residual[later] -= value * after[t, later]
                 indices[stored], data[stored] = t, value
                 stored += 1
                 counts[i - start] += 1

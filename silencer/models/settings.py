@@ -39,9 +39,9 @@ class Training:
     rounds: int = 20
     sweeps: int = 20
     #: Pre-training and each round end once the loss changes by less than this share of itself.
-    tol: float = 1e-5
+    tol: float = 1e-4
     #: Label nodes from the rows of U (Ψ in the deep model) or from the columns of V.
-    readout: str = "v"
+    readout: str = "u"
 
     def __post_init__(self) -> None:
         require_choice("pretraining", self.pretraining, PRETRAININGS)

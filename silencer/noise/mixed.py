@@ -1,0 +1,43 @@
+"""Mixed noise (the paper's Definition 4): another noise, then the graph's NMF in its place."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from silencer.adjacency import SparseLowRank
+from silencer.errors import InputError, require
+from silencer.graph import Graph
+from silencer.method import check_task, ignore
+from silencer.models import Training
+from silencer.noise.changes import Noise, Noisy
+from silencer.noise.random import RandomFlips
+from silencer.seeds import stream
+
+
+@dataclass(frozen=True)
+class Mixed:
+    """Replace the noisy A by (UV + VᵀUᵀ) / 2, which is dense and so stays factored."""
+
+    first: Noise = field(default_factory=RandomFlips)
+    #: The rank of U and V. Left out, it is the number of classes.
+    rank: int | None = None
+
+    def __post_init__(self) -> None:
+        require(self.rank is None or self.rank >= 1, f"noise.rank must be 1 or more: {self.rank}")
+
+    def apply(self, graph: Graph, seed: int) -> Noisy:
+        rank = self.rank or graph.n_classes
+        if rank is None:
+            raise InputError("mixed noise needs k or noise.rank on a graph without classes")
+        noisy = self.first.apply(graph, seed)
+        check_task(noisy.graph, rank)
+        A = noisy.graph.sparse("mixed noise")
+        # A seed of its own, or a method with the same seed would start where this NMF started.
+        own_seed = int(stream(seed, "mixed noise").integers(2**63))
+        (U,), H = Training().pretrained((A / A.max()).astype(np.float32), [rank], own_seed, ignore)
+        factors = [U, csr_array(H)]
+        blurred = SparseLowRank(
+            csr_array(A.shape), hstack(factors, "csr") / 2, hstack(factors[::-1], "csr")
+        )
+        return replace(noisy, graph=replace(graph, adjacency=blurred.astype(np.float64)))
