@@ -34,7 +34,7 @@ def table_edges(table: Table, options: Options) -> Edges:
     _check_names(table, nodes, options)
     if len(loners):
         lone = encode(loners.columns[ends[0]])
-        linked = mask(pa.chunked_array([pc.is_in(lone[0], nodes)]))[lone[1][0]]
+        linked = mask(pc.is_in(lone[0], nodes))[lone[1][0]]
         loners.refuse(linked, "the edge from {} has no target", ends[0])
         nodes = pa.concat_arrays([nodes, lone[0]])
 

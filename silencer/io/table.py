@@ -72,8 +72,8 @@ class Table:
         return replace(table, columns=table.columns[: max(last + 1, 2)]).where(keep)
 
 
-def mask(condition: pa.ChunkedArray) -> Array:
-    return pc.fill_null(condition, False).to_numpy()
+def mask(condition: pa.Array | pa.ChunkedArray) -> Array:
+    return pc.fill_null(condition, False).to_numpy(zero_copy_only=False)
 
 
 def from_rows(rows: Iterable[Row]) -> list[Table]:

@@ -1,0 +1,279 @@
+"""The `silencer` command. Nothing heavy is imported until the arguments are understood."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from silencer.errors import SilencerError, require
+
+if TYPE_CHECKING:
+    from silencer.graph import Graph
+    from silencer.method import Method
+    from silencer.result import Result
+
+METHODS = {
+    "auto": "auto.Auto",
+    "silencer": "silencing.Silencing",
+    "silencer_nmf": "silencing.Silencing",
+    "nmf": "baselines.nmf.NMF",
+    "dnmf": "baselines.dnmf.DNMF",
+    "danmf": "baselines.danmf.DANMF",
+    "dranmf": "baselines.dranmf.DRANMF",
+    "nd": "baselines.nd.ND",
+    "ne": "baselines.ne.NE",
+    "edmot": "baselines.edmot.EdMot",
+    "rcd_ga": "baselines.rcd_ga.RCDGA",
+    "rcd_se": "baselines.rcd_se.RCDSE",
+    "leiden": "baselines.leiden.Leiden",
+    "spectral": "baselines.spectral.Spectral",
+}
+
+_EXAMPLES = """examples:
+  silencer detect edges.csv -o communities.csv
+  silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
+  silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf
+  silencer detect graph.gml -k 12 --method silencer --truth classes.csv"""
+
+log = logging.getLogger("silencer")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = vars(_parser().parse_args(arguments))
+    with _showing_messages():
+        try:
+            options.pop("command")(**options)
+        except SilencerError as error:
+            log.error("silencer: %s", " ".join(str(error).splitlines()))
+            return 1
+        except MemoryError:
+            log.error("silencer: the graph does not fit in this machine's memory")
+            return 1
+        except BrokenPipeError:  # a reader such as `head` has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            return 130
+    return 0
+
+
+def _detect(
+    file: Path,
+    output: Path | None,
+    edges: Path | None,
+    html: Path | None,
+    k: int | None,
+    seed: int,
+    method: str,
+    **reading: Any,
+) -> None:
+    require(not edges or method == "auto", f"--edges needs --method auto: {method} scores no edges")
+    require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
+    _check_outputs([output, edges, html], [file, reading.get("truth")])
+
+    from silencer.io import read_graph
+    from silencer.method import run_method
+    from silencer.page.findings import scores, verdict
+    from silencer.terminal import progress_bar
+
+    with _recording() as summary:
+        graph = read_graph(file, **reading)
+    with progress_bar() as callback:
+        result = run_method(_method(method), graph, k, seed, callback)
+    page = None
+    if html:
+        from silencer.page.report import render
+
+        page = render(graph, result, file.name, " ".join(summary), f"{method}, seed {seed}")
+    log.info("%s", " ".join(verdict(graph, result)))
+    if graph.truth is not None:
+        log.info("Agreement with the truth: %s", scores(graph.truth, result))
+    _write(graph, result, output, edges, html, page)
+
+
+def _write(
+    graph: "Graph",
+    result: "Result",
+    output: Path | None,
+    edges: Path | None,
+    html: Path | None,
+    page: str | None,
+) -> None:
+    from silencer.io import write
+
+    # No file takes its place until all of them are complete.
+    with ExitStack() as drafts:
+        if edges:
+            write.write_suspects(result, drafts.enter_context(write.atomic(edges)))
+        if html and page:
+            write.write_text([page], drafts.enter_context(write.atomic(html)))
+        if output and output.suffix.lower() in write.NETWORK_SUFFIXES:
+            write.write_network(graph, result, output)
+        elif output:
+            write.write_communities(result, output)
+    if not output:
+        sys.stdout.buffer.writelines(map(str.encode, write.communities_csv(result)))
+        sys.stdout.buffer.flush()
+
+
+def _report(experiment: str, output: Path, reference: str) -> None:
+    print(import_module("silencer.experiment.report").write_report(experiment, output, reference))
+
+
+def _method(name: str) -> "Method":
+    module, _, title = METHODS[name].rpartition(".")
+    method = getattr(import_module(f"silencer.{module}"), title)
+    if name == "silencer_nmf":
+        from silencer.models import ShallowNMF
+
+        return method(model=ShallowNMF())
+    return method()
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuse, before any work, a result that could not be saved or would replace a needed file."""
+    taken = [(path, "is an input, and would be overwritten") for path in inputs if path]
+    for path in filter(None, outputs):
+        for other, cause in taken:
+            linked = path.exists() and other.exists() and path.samefile(other)
+            require(not linked and path.resolve() != other.resolve(), f"{path} {cause}")
+        folder = path.resolve().parent
+        require(not path.is_dir(), f"{path} is a folder, and a file's name is needed")
+        require(path.exists() or folder.is_dir(), f"{path}: the folder {folder} does not exist")
+        require(os.access(path if path.exists() else folder, os.W_OK), f"{path} cannot be written")
+        require(
+            path.suffix.lower() not in (".xlsx", ".gz", ".gml", ".net", ".json"),
+            f"{path}: results are written as CSV, or with -o as .graphml or .gexf",
+        )
+        taken.append((path, "is given for two results"))
+
+
+@contextmanager
+def _showing_messages() -> Iterator[None]:
+    handler, level = logging.StreamHandler(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+
+
+@contextmanager
+def _recording() -> Iterator[list[str]]:
+    messages: list[str] = []
+
+    def record(entry: logging.LogRecord) -> bool:
+        messages.append(entry.getMessage())
+        return True
+
+    log.addFilter(record)
+    try:
+        yield messages
+    finally:
+        log.removeFilter(record)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see {self.prog} --help\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    style: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter}
+    parser = _Parser(
+        prog="silencer",
+        description="Community detection for networks whose edges cannot be trusted.",
+        epilog=_EXAMPLES + "\n  silencer report table2 -o report/",
+        **style,
+    )
+    commands = parser.add_subparsers(required=True, title="commands")
+
+    purpose = "find the communities and the suspect edges of a graph file"
+    detect = commands.add_parser(
+        "detect",
+        help=purpose,
+        description=purpose,
+        epilog=_EXAMPLES,
+        usage="%(prog)s FILE [options]",
+        **style,
+    )
+    detect.set_defaults(command=_detect)
+    add = detect.add_argument
+    add(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="an edge list (text, .gz or .xlsx), or a .graphml, .gexf, .gml, .net, .mtx, .npz or .mat file",
+    )
+    add("-k", type=int, help="the number of communities (default: chosen from the graph)")
+    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    add(
+        "--method",
+        choices=METHODS,
+        default="auto",
+        metavar="NAME",
+        help="one of %(choices)s (default: %(default)s)",
+    )
+    add = detect.add_argument_group("results").add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="the communities as CSV (default: standard output); .graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
+    )
+    add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
+    add("--html", type=Path, metavar="FILE", help="a report in one self-contained page")
+    # An option that is not given is not passed on, so its default is that of read_graph.
+    add = detect.add_argument_group("reading", argument_default=argparse.SUPPRESS).add_argument
+    add("--truth", type=Path, metavar="FILE", help="nodes and their known classes; prints scores")
+    add("--source", metavar="COLUMN", help="one end of an edge: a heading, or a position from 1")
+    add("--target", metavar="COLUMN", help="the other end")
+    add("--weight", metavar="COLUMN", help="the column, edge attribute or variable with weights")
+    add("--ignore-weights", action="store_true", help="give every edge the same weight")
+    add("--count-repeats", action="store_true", help="weigh a pair by how often it is listed")
+    add(
+        "--format",
+        metavar="NAME",
+        help="edgelist, xlsx, graphml, gexf, gml, pajek, mtx, npz or mat (default: by the suffix)",
+    )
+    either = argparse.BooleanOptionalAction
+    add("--header", action=either, help="whether the first row names the columns")
+    add("--comments", action=either, help="whether lines that start with # or %% are skipped")
+    add("--separator", metavar="MARK", help="one character, tab or space")
+    add("--decimal", metavar="MARK", help="point or comma")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="for text that is not UTF-8, such as cp1252 or utf-16")
+
+    purpose = "make the tables and figures of a tracked experiment"
+    report = commands.add_parser(
+        "report",
+        help=purpose,
+        description=purpose,
+        epilog="example:\n  silencer report table2 -o report/ --reference danmf",
+        **style,
+    )
+    report.set_defaults(command=_report)
+    add = report.add_argument
+    add("experiment", metavar="EXPERIMENT", help="the name of an MLflow experiment")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("report"),
+        metavar="FOLDER",
+        help="default: %(default)s",
+    )
+    add(
+        "--reference",
+        default="silencer",
+        metavar="METHOD",
+        help="the method that the others are compared with (default: %(default)s)",
+    )
+    return parser

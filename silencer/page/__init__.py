@@ -1,0 +1,1 @@
+"""The HTML report on one graph, and the findings that the terminal shows too."""

@@ -1,0 +1,44 @@
+"""The adjacency matrix as a picture, ordered by community."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from silencer.adjacency import Array
+from silencer.graph import Graph, edge_list
+from silencer.page.communities import ALERT, PALETTE, Communities
+from silencer.page.findings import suspects
+from silencer.result import Result
+
+MOST_CELLS = 400
+
+_BETWEEN = "#4b5563"
+
+
+def matrix_picture(graph: Graph, result: Result, communities: Communities) -> str:
+    """A PNG as a data URL. Past `MOST_CELLS` nodes, a cell stands for several and shows density."""
+    n, ranks = graph.n_nodes, communities.ranks
+    side = min(n, MOST_CELLS)
+    order = np.concatenate([*communities.members, np.flatnonzero(ranks == len(communities))])
+    cell = np.argsort(order) * side // n
+
+    def count(sources: Array, targets: Array) -> Array:
+        half = np.bincount(cell[sources] * side + cell[targets], minlength=side**2)
+        return half.reshape(side, side) + half.reshape(side, side).T
+
+    edges, suspect = count(*edge_list(graph.sparse("a picture"))[:2]), count(*suspects(result))
+    rank = ranks[order[(2 * np.arange(side) + 1) * n // (2 * side)]]
+    colours = np.array([ImageColor.getrgb(colour) for colour in PALETTE])[rank % len(PALETTE)]
+    inside = ((rank[:, None] == rank) & (rank < len(communities)))[..., None]
+    ink = np.where(inside, colours[:, None], ImageColor.getrgb(_BETWEEN))
+    ink[2 * suspect > edges] = ImageColor.getrgb(ALERT)
+    paper = np.where(inside, 0.88 * 255 + 0.12 * colours[:, None], 255)
+    full = np.quantile(edges[inside[..., 0] & (edges > 0)].tolist() or [1], 0.75)
+    density = np.minimum(edges / full, 1)[..., None] ** 0.5
+    pixels = (paper + density * (ink - paper)).astype(np.uint8)
+
+    png = io.BytesIO()
+    Image.fromarray(pixels).save(png, "PNG")
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
