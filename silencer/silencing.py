@@ -71,3 +71,10 @@ class Silencing:
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         factors = self.model.start(graph.adjacency, need_k(k, self.label), seed, callback)
         return train(graph, factors, self.scheduler, self.model, callback)
+
+
+@dataclass(frozen=True)
+class ShallowSilencing(Silencing):
+    """Silencer over shallow NMF, whichever model a config has chosen."""
+
+    model: ShallowNMF = field(default_factory=ShallowNMF)

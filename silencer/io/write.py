@@ -84,6 +84,13 @@ def write_edge_list(graph: Graph, path: str | os.PathLike[str]) -> None:
     write_text([*_csv(header, *columns), *loners], path)
 
 
+def write_changes(nodes: Array, added: Array, removed: Array, path: str | os.PathLike[str]) -> None:
+    """source,target,change for the pairs of positions that noise added and removed."""
+    ends = _cells(nodes)[np.concatenate([added, removed])]
+    change = np.repeat(objects(["added", "removed"]), [len(added), len(removed)])
+    write_text(_csv("source,target,change", *ends.T, change), path)
+
+
 def write_network(graph: Graph, result: Result, path: str | os.PathLike[str]) -> None:
     """GraphML or GEXF, by the suffix, with the result as attributes of nodes and edges."""
     import networkx

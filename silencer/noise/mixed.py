@@ -1,12 +1,13 @@
 """Mixed noise (the paper's Definition 4): another noise, then the graph's NMF in its place."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from silencer.adjacency import SparseLowRank
-from silencer.errors import InputError, require
+from silencer.errors import InputError
 from silencer.graph import Graph
 from silencer.method import check_task, ignore
 from silencer.models import Training
@@ -20,14 +21,11 @@ class Mixed:
     """Replace the noisy A by (UV + VᵀUᵀ) / 2, which is dense and so stays factored."""
 
     first: Noise = field(default_factory=RandomFlips)
-    #: The rank of U and V. Left out, it is the number of classes.
-    rank: int | None = None
-
-    def __post_init__(self) -> None:
-        require(self.rank is None or self.rank >= 1, f"noise.rank must be 1 or more: {self.rank}")
+    #: The rank of U and V. The paper gives none, and we read it as k.
+    rank: int | Literal["classes"] | None = "classes"
 
     def apply(self, graph: Graph, seed: int) -> Noisy:
-        rank = self.rank or graph.n_classes
+        rank = self.rank if isinstance(self.rank, int) else graph.n_classes
         if rank is None:
             raise InputError("mixed noise needs k or noise.rank on a graph without classes")
         noisy = self.first.apply(graph, seed)

@@ -1,0 +1,5 @@
+name: cora
+_target_: silencer.datasets.load_dataset
+model:
+  layers: [256, 64]
+  lam: 0.1

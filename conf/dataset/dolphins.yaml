@@ -1,0 +1,2 @@
+name: dolphins
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,16 @@
+name: file
+_target_: silencer.io.read_graph
+path: ???
+truth: ${default:}
+source: ${default:}
+target: ${default:}
+weight: ${default:}
+ignore_weights: ${default:}
+count_repeats: ${default:}
+format: ${default:}
+header: ${default:}
+comments: ${default:}
+separator: ${default:}
+decimal: ${default:}
+sheet: ${default:}
+encoding: ${default:}

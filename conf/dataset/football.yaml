@@ -1,0 +1,5 @@
+name: football
+_target_: silencer.datasets.load_dataset
+model:
+  layers: [64]
+  pretraining: autoencoder

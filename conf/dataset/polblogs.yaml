@@ -1,0 +1,2 @@
+name: polblogs
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,3 @@
+label: auto
+_target_: silencer.auto.Auto
+silence: ${default:}

@@ -1,0 +1,6 @@
+# The ablation of auto.
+defaults:
+  - auto
+  - _self_
+label: auto_unsilenced
+silence: false

@@ -1,0 +1,6 @@
+label: dranmf
+_target_: silencer.baselines.dranmf.DRANMF
+model: ${model}
+space:
+  model:
+    lam: {low: 0.001, high: 1.0, log: true, grid: [0.001, 0.01, 0.1, 1.0]}

@@ -1,0 +1,3 @@
+label: nmf
+_target_: silencer.baselines.nmf.NMF
+model: ${model}

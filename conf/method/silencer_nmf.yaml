@@ -1,0 +1,5 @@
+defaults:
+  - silencer
+  - _self_
+label: silencer_nmf
+_target_: silencer.silencing.ShallowSilencing

@@ -1,0 +1,2 @@
+name: danmf
+_target_: silencer.models.DeepNMF

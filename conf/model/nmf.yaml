@@ -1,0 +1,2 @@
+name: nmf
+_target_: silencer.models.ShallowNMF

@@ -1,0 +1,3 @@
+name: add
+_target_: silencer.noise.random.Add
+share: ${default:}

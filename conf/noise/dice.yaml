@@ -1,0 +1,3 @@
+name: dice
+_target_: silencer.noise.dice.Dice
+share: ${default:}

@@ -1,0 +1,3 @@
+name: published
+_target_: silencer.noise.random.PublishedFlips
+p: ${default:}

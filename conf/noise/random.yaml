@@ -1,0 +1,3 @@
+name: random
+_target_: silencer.noise.random.RandomFlips
+p: ${default:}

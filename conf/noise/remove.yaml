@@ -1,0 +1,3 @@
+name: remove
+_target_: silencer.noise.random.Remove
+share: ${default:}

@@ -1,0 +1,3 @@
+name: rewire
+_target_: silencer.noise.random.Rewire
+share: ${default:}

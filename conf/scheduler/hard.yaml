@@ -1,0 +1,2 @@
+name: hard
+_target_: silencer.schedulers.Hard

@@ -1,0 +1,2 @@
+name: soft
+_target_: silencer.schedulers.Soft

@@ -1,0 +1,2 @@
+name: grid
+sampler: grid

@@ -1,0 +1,2 @@
+name: optuna
+sampler: optuna

@@ -1,0 +1,93 @@
+"""What makes two runs the same: their settings, their data and the code that computes them."""
+
+import ast
+import hashlib
+import json
+import subprocess
+import sysconfig
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.metadata import version
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+from typing import Any
+
+import silencer
+from silencer.adjacency import fingerprint
+from silencer.graph import Graph
+
+_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+
+
+def digest(*values: Any) -> str:
+    text = json.dumps(values, sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def data_hash(graph: Graph) -> str:
+    truth = None if graph.truth is None else graph.truth.tolist()
+    return digest(fingerprint(graph.adjacency), graph.nodes.tolist(), truth)
+
+
+def code_hash(modules: Iterable[str]) -> str:
+    """A hash of these modules' sources and of all that they import, other libraries apart."""
+    pending = list(modules)
+    packages = frozenset(name.partition(".")[0] for name in pending) | {"silencer"}
+    sources: dict[str, str] = {}
+    while pending:
+        name = pending.pop()
+        if name not in sources:
+            sources[name], imports = _read(name, packages)
+            pending.extend(imports)
+    return digest({name: source for name, source in sources.items() if source})
+
+
+@cache
+def _read(name: str, packages: frozenset[str]) -> tuple[str, list[str]]:
+    """The hash of a module's source, and the modules that it may import."""
+    top = name.partition(".")[0]
+    spec = _spec(name) if top in packages or _is_local(top) else None
+    if spec is None or not (spec.origin or "").endswith(".py"):
+        return "", []
+    source = Path(str(spec.origin)).read_text(encoding="utf-8")
+    imports = list(_imports(source, spec.parent))
+    if name == "silencer":
+        imports += silencer._HOMES.values()
+    return digest(source), imports
+
+
+def _spec(name: str) -> ModuleSpec | None:
+    with suppress(ImportError, ValueError):  # in `from a import b`, b need not be a module
+        return find_spec(name)
+    return None
+
+
+@cache
+def _is_local(top: str) -> bool:
+    spec = _spec(top)
+    places = spec and (spec.submodule_search_locations or [spec.origin or ""])
+    return any(not any(map(Path(place).is_relative_to, _LIBRARIES)) for place in places or [])
+
+
+def _imports(source: str, package: str | None) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield module
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@cache
+def code_version() -> str:
+    """The package's version, with the commit when it runs from a checkout."""
+    checkout = Path(silencer.__file__).parent.parent
+    if (checkout / ".git").exists():
+        with suppress(OSError, subprocess.CalledProcessError):
+            command = ["git", "describe", "--always", "--dirty"]
+            commit = subprocess.run(command, cwd=checkout, capture_output=True, check=True)
+            return f"{version('silencer')}+{commit.stdout.decode().strip()}"
+    return version("silencer")

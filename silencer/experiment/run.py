@@ -1,0 +1,83 @@
+"""One tracked run: data set, noise, method, scores."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from silencer.adjacency import fingerprint
+from silencer.experiment import outputs, scoring, store
+from silencer.experiment.identity import digest
+from silencer.experiment.job import Job
+from silencer.experiment.snapshots import Snapshots
+from silencer.experiment.tracking import TrackedRun, create_run, tracked
+from silencer.graph import Graph
+from silencer.method import Callback, Progress
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    experiment: str
+    tuned: dict[str, Any]
+    #: None if the same run had finished before.
+    scores: dict[str, float] | None
+
+
+def run_job(
+    job: Job, clean: Graph, k: int | None, folder: Path, sweep: str, show: Callback
+) -> Outcome:
+    """Tune if asked, then run. In a `sweep` (else empty), a finished run is not repeated."""
+    experiment = store.experiment_id(job.tracking.experiment)
+    best: dict[str, Any] = {}
+    protocol: dict[str, Any] = {}
+    if job.tuning:
+        from silencer.experiment.tuning import tune
+
+        best, protocol = tune(job, experiment, sweep, show)
+        job = job.changed(best)
+
+    seed = job.config.seed
+    params = job.params | protocol | {"k": k, "seed": seed}
+    provenance = job.provenance(clean)
+    key, name = digest(params, provenance), f"{job.name} seed={seed}"
+    if sweep and next(store.find_runs(experiment, "FINISHED", key=key), None):
+        return Outcome(name, experiment, best, None)
+
+    run_id = create_run(experiment, name, role="evaluation", sweep=sweep, key=key, **provenance)
+    with tracked(run_id, params) as run:
+        case = scoring.Case(clean, job.noise.apply(clean, seed), k, seed)
+        return Outcome(name, experiment, best, _evaluate(job, case, run, folder, show))
+
+
+def _evaluate(
+    job: Job, case: scoring.Case, run: TrackedRun, folder: Path, show: Callback
+) -> dict[str, float]:
+    changes = {"edges_added": len(case.noisy.added), "edges_removed": len(case.noisy.removed)}
+    run.metrics(changes)
+    run.params(
+        {
+            "graph.n_nodes": case.clean.n_nodes,
+            "graph.n_edges": case.clean.sparse("a data set").nnz // 2,
+            "graph.hash": fingerprint(case.clean.adjacency),
+            "graph.noisy_hash": fingerprint(case.noisy.graph.adjacency),
+        }
+    )
+    snapshots = Snapshots(case.clean.n_nodes)
+
+    def listen(progress: Progress) -> None:
+        run.metrics(progress.metrics)
+        if progress.silenced:
+            snapshots.add(progress.silenced())
+        show(progress)
+
+    try:
+        outputs.write_setup(folder, job.raw, case)
+        result, scores = case.fit(job.method, listen)
+        if snapshots.rounds:
+            scores |= case.weight_scores(snapshots.deepest)
+        run.metrics(scores)
+        run.tags({f"note.{key}": text for key, text in result.notes.items()})
+        outputs.write_outcome(folder, case, result, scores | changes)
+    finally:
+        outputs.log_files(run, folder, snapshots)
+    return scores | changes

@@ -1,0 +1,15 @@
+"""The experiment command: ``python -m silencer.main dataset=cora noise=random``."""
+
+import hydra
+from omegaconf import DictConfig
+
+from silencer.experiment import launch
+
+
+@hydra.main(config_path=launch.config_folder(), config_name="config", version_base="1.3")
+def main(config: DictConfig) -> None:
+    launch.run(config)
+
+
+if __name__ == "__main__":
+    launch.start(main)
