@@ -209,7 +209,8 @@ def _parser() -> argparse.ArgumentParser:
         "file",
         type=Path,
         metavar="FILE",
-        help="an edge list (text, .gz or .xlsx), or a .graphml, .gexf, .gml, .net, .mtx, .npz or .mat file",
+        help="an edge list (text, .gz or .xlsx), "
+        "or a .graphml, .gexf, .gml, .net, .mtx, .npz or .mat file",
     )
     add("-k", type=int, help="the number of communities (default: chosen from the graph)")
     add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
@@ -226,7 +227,8 @@ def _parser() -> argparse.ArgumentParser:
         "--output",
         type=Path,
         metavar="FILE",
-        help="the communities as CSV (default: standard output); .graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
+        help="the communities as CSV (default: standard output); "
+        ".graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
     )
     add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
     add("--html", type=Path, metavar="FILE", help="a report in one self-contained page")

@@ -32,7 +32,7 @@ _WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
 
 
 def read_table(path: Path, options: Options) -> Table:
-    data = as_utf8(b"".join(short_lines(path)), options.encoding)
+    data = as_utf8(short_lines(path), options.encoding)
     require(data and not data.isspace(), "the file is empty")
     marks = () if options.comments is False else ("#", "%")
     separator = options.separator or _separator(data, marks)
@@ -135,7 +135,7 @@ def _regular_rest(rows: _Rows, width: int) -> list[Table]:
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data)[start:],
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 24),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
             pyarrow.csv.ParseOptions(delimiter=rows.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())

@@ -1,5 +1,6 @@
 """Edges from a table: which columns hold the ends and the weight, and what the rows mean."""
 
+import logging
 import re
 from dataclasses import replace
 
@@ -12,11 +13,11 @@ from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.edges import Edges, counted
 from silencer.io.layout import recurs, split_header, unsure
+from silencer.io.names import canonical, encode, lookalikes
 from silencer.io.numbers import is_number, parse_numbers
 from silencer.io.options import Options
-from silencer.io.table import Table, encode, mask
+from silencer.io.table import Table, mask
 
-_SAMPLE_ROWS = 200
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
 _ITEMS = {"item", "movie", "product", "book", "song", "track", "business"}
 # Years, dates such as 20240131, and Unix times from 1973 on.
@@ -31,13 +32,21 @@ def table_edges(table: Table, options: Options) -> Edges:
     table, loners = _split_loners(table, ends, weight)
 
     nodes, codes = encode(*(table.columns[end] for end in ends))
-    _check_names(table, nodes, options)
+    _check_comments(table, nodes, options)
+    _check_float_ids(table, ends)
     if len(loners):
         lone = encode(loners.columns[ends[0]])
-        linked = mask(pc.is_in(lone[0], nodes))[lone[1][0]]
+        linked = mask(pc.is_in(canonical(lone[0]), canonical(nodes)))[lone[1][0]]
         loners.refuse(linked, "the edge from {} has no target", ends[0])
         nodes = pa.concat_arrays([nodes, lone[0]])
 
+    if twins := lookalikes(nodes):
+        logging.getLogger("silencer").warning(
+            "Names such as %r and %r are spelt differently, so they are different nodes.", *twins
+        )
+
+    if any(names) and [names[end].casefold() for end in ends] != ["source", "target"]:
+        notes.append(f"edges between columns {' and '.join(_title(names, end) for end in ends)}")
     weights = None
     if weight is not None:
         weights = parse_numbers(table, weight, options.decimal)
@@ -47,7 +56,7 @@ def table_edges(table: Table, options: Options) -> Edges:
     unused = [_title(names, i) for i in range(len(names)) if i not in (*ends, weight)]
     if unused:
         notes.append(f"ignored column{'s' * (len(unused) > 1)} {', '.join(unused[:8])}")
-    notes += _modes(names, ends, codes, options) + _lookalikes(nodes)
+    notes += _modes(names, ends, codes, options)
     if skipped := sum(line > table.lines[0] for line, _ in table.comments):
         notes.append(f"skipped {counted(skipped, 'comment')} among the edges")
     place = replace(table, columns=[]).place
@@ -76,7 +85,7 @@ def _konect(table: Table, options: Options) -> Options:
 
 
 def _has_header(table: Table, options: Options) -> bool:
-    first, *rest = table.head(_SAMPLE_ROWS)
+    first, *rest = table.head()
     asked = {options.source, options.target, options.weight}
     if any(cell in asked and not cell.isdecimal() for cell in first):
         return True
@@ -115,7 +124,7 @@ def _end_columns(names: list[str], table: Table, options: Options) -> tuple[int,
         return source, target
     if ends := headings.named_ends(names):
         return ends
-    rows = table.head(_SAMPLE_ROWS)
+    rows = table.head()
     require(
         len(names) <= 3
         or len(table) not in (len(names), len(names) - 1)
@@ -161,11 +170,11 @@ def _weight_column(
         if column is not None and others.count(names[column]) > 1:
             headings.find(names[column], others)
         return column if column is not None and table.filled(column).any() else None
-    rows = table.head(_SAMPLE_ROWS)
+    rows = table.head()
     numeric = [i for i in range(len(names)) if i not in ends and any(is_number(r[i]) for r in rows)]
     require(
         len(numeric) < 2,
-        f"{table.place(0)}: any of the unnamed columns {', '.join(str(i + 1) for i in numeric[:8])} "
+        f"{table.place(0)}: several unnamed columns "
         "could hold weights; pass --weight with its number, or --ignore-weights",
     )
     if not numeric and len(names) == 3 and re.fullmatch(r"(?i)[+-]?(nan|inf\w*)", rows[0][2]):
@@ -186,8 +195,8 @@ def _split_loners(table: Table, ends: tuple[int, int], weight: int | None) -> tu
     return table.where(linked), table.where(~linked)
 
 
-def _check_names(table: Table, nodes: pa.Array, options: Options) -> None:
-    """Stop where the names show that rows were lost or that one node has two spellings."""
+def _check_comments(table: Table, nodes: pa.Array, options: Options) -> None:
+    """Among hashtags, a skipped line such as ``#python,#data`` may well have been an edge."""
     if options.comments is None and table.comments:
         marks = tuple(mark for mark in "#%" if pc.any(pc.starts_with(nodes, mark)).as_py())
         for line, text in table.comments:
@@ -196,34 +205,33 @@ def _check_names(table: Table, nodes: pa.Array, options: Options) -> None:
                     f"line {line}: names start with {text[0]} here, so this could be an edge or "
                     "a comment; pass --no-comments or --comments"
                 )
-    floats = nodes.filter(pc.ends_with(nodes, ".0"))
-    twins = floats.filter(pc.is_in(pc.utf8_slice_codeunits(floats, 0, -2), nodes)) if floats else []
-    if len(twins) > 1 and all(is_number(name) for name in twins.to_pylist()):
-        name = twins[0].as_py()
-        raise InputError(
-            f"the names {name[:-2]!r} and {name!r} look like one node; spell them alike"
-        )
+
+
+def _check_float_ids(table: Table, ends: tuple[int, int]) -> None:
+    """One gap makes pandas save a column of ids as 1.0, 2.0, which then match no other id."""
+    rows = table.head()
+    for floats, whole in (ends, ends[::-1]):
+        if all(re.fullmatch(r"\d+\.0", row[floats]) and row[whole].isdecimal() for row in rows):
+            raise InputError(
+                f"{table.place(0)}: one column has ids like {rows[0][floats]!r} and the other like "
+                f"{rows[0][whole]!r}, so no id would match; save both as whole numbers"
+            )
 
 
 def _check_not_times(table: Table, column: int, weights: Array) -> None:
     low, high = weights.min(), weights.max()
-    if (
-        low < high
-        and any(start <= low and high <= end for start, end in _TIMES)
-        or 1e9 <= low == high
-    ):
-        table.refuse(
-            np.ones(1, bool),
-            f"{{}} in the unnamed column {column + 1} could be a time or a weight; "
-            f"pass --ignore-weights or --weight {column + 1}",
-            column,
+    if any(start <= low and high <= end for start, end in _TIMES) and (low < high or low > 1e9):
+        raise InputError(
+            f"{table.place(0)}: {table.head(1)[0][column]} in the unnamed column {column + 1} "
+            f"could be a time or a weight; pass --ignore-weights or --weight {column + 1}"
         )
 
 
 def _modes(names: list[str], ends: tuple[int, int], codes: Array, options: Options) -> list[str]:
-    # Names are numbered as they first appear, so the sources come before all other names.
-    if codes[1].min() > codes[0].max():
-        is_matching = codes[1].max() + 1 == codes.size
+    is_source = np.zeros(codes.max() + 1, bool)
+    is_source[codes[0]] = True
+    if not is_source[codes[1]].any():
+        is_matching = len(is_source) == codes.size
         quiet = is_matching and not any(names)
         return [] if quiet else ["a two-mode graph, as the two columns share no name"]
     items = [bool(_ITEMS.intersection(headings.words(names[end]))) for end in ends]
@@ -234,13 +242,3 @@ def _modes(names: list[str], ends: tuple[int, int], codes: Array, options: Optio
         "differ, or pass --source and --target if a shared name is one node",
     )
     return []
-
-
-def _lookalikes(nodes: pa.Array) -> list[str]:
-    folded = (
-        nodes if pc.all(pc.string_is_ascii(nodes)).as_py() else pc.utf8_normalize(nodes, "NFKC")
-    )
-    folded = pc.utf8_lower(folded)
-    count = 0 if folded.equals(nodes) else len(nodes) - len(pc.unique(folded))
-    note = f"kept {counted(count, 'name')} apart from another in only case or Unicode form"
-    return [note] if count else []

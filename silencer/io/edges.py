@@ -42,9 +42,8 @@ class Edges:
     def reordered(self, order: Array) -> "Edges":
         rank = np.empty(len(order), np.int32)
         rank[order] = np.arange(len(order))
-        return replace(
-            self, nodes=self.nodes[order], sources=rank[self.sources], targets=rank[self.targets]
-        )
+        sources, targets = rank.take(self.sources), rank.take(self.targets)
+        return replace(self, nodes=self.nodes[order], sources=sources, targets=targets)
 
 
 def objects(items: Iterable[Any]) -> Array:

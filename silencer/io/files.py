@@ -1,10 +1,12 @@
 """The bytes and the text of a file, within the limits."""
 
+import codecs
 import gzip
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from silencer.errors import InputError, require
@@ -46,20 +48,29 @@ def blocks(path: Path) -> Iterator[bytes]:
                 yield block
 
 
-def as_utf8(data: bytes, encoding: str) -> bytes:
+def as_utf8(content: Iterable[bytes], encoding: str) -> bytes:
     """Text as UTF-8, with plain line ends and no byte-order mark."""
-    advice = "save it as UTF-8 or pass --encoding, such as cp1252 or utf-16"
     try:
-        data = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff").encode()
+        "".encode(encoding)
     except LookupError as error:
         raise InputError(f"--encoding {encoding} is no text encoding") from error
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"line {line}: not {encoding} text; {advice}") from error
-    if b"\0" in data:
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
-        raise InputError(f"line {line}: a NUL byte, so this is not {encoding} text; {advice}")
-    return data
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+    output = io.BytesIO()
+    for block in chain(content, [b""]):
+        try:
+            text = decoder.decode(block, final=not block)
+            data = (text if output.tell() else text.removeprefix("\ufeff")).encode()
+            fault = data.find(b"\0")
+        except UnicodeError as error:
+            data, fault = block, getattr(error, "start", 0)
+        if fault >= 0:
+            line = output.getvalue().count(b"\n") + data.count(b"\n", 0, fault) + 1
+            raise InputError(
+                f"line {line}: the byte {data[fault : fault + 1].hex()} is not {encoding} text; "
+                "save the file as UTF-8 or pass --encoding, such as cp1252 or utf-16"
+            )
+        output.write(data)
+    return output.getvalue()
 
 
 def check_archive(path: Path) -> None:

@@ -8,14 +8,15 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from silencer.adjacency import Array
 from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.edges import counted
 from silencer.io.numbers import is_number
 from silencer.io.table import Table, mask
 
-_SAMPLE_ROWS = 200
 _TITLE_ROWS = 12
+_MISSING = {"na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity"}
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 
@@ -26,25 +27,19 @@ def split_header(
 
     `guess` says whether a table's first row is a header, where its words and types do not.
     """
-    rows = table.head(_SAMPLE_ROWS)
-    titles = _titles(rows, header is not False)
+    titles = _titles(table, header is not False)
     notes = [f"skipped {counted(titles, 'title row')}"] if titles else []
-    table, rows = _without_empty_columns(table.cut(slice(titles, None))), []
-    rows = table.head(_SAMPLE_ROWS)
+    table = _without_empty_columns(table.cut(slice(titles, None)))
+    rows = table.head()
     if header is None:
-        header = _heads_numbers(rows) or guess(table)
+        header = (_heads_numbers(rows) and not recurs(table, rows[0][:2])) or guess(table)
     if not header:
         width = Counter(map(_width, rows)).most_common(1)[0][0]
         return [""] * max(width, 2), _narrowed(table, max(width, 2)), notes
 
     names = rows[0][: max(_width(rows[0]), 2)]
-    table = table.cut(slice(1, None))
-    require(len(table), "it has a header and no rows of data")
     # Files that were joined end to end repeat their header.
-    again = np.ones(len(table), bool)
-    for name, column in zip(names, table.columns, strict=False):
-        again &= mask(pc.equal(column, name))
-    table = table.where(~again)
+    table = table.cut(slice(1, None)).where(~_copies_of_first(table)[1:])
     require(len(table), "it has a header and no rows of data")
     last = table.cut(slice(-1, None)).head(1)[0]
     if len(table) > 1 and _TOTAL.fullmatch(last[0]) and not all(last[: len(names)]):
@@ -57,13 +52,18 @@ def split_header(
 
 
 def recurs(table: Table, cells: list[str]) -> bool:
-    """Whether any of `cells` stands in the table below its first row, other than in a copy of it."""
-    below = [column[1:] for column in table.columns]
-    same = [mask(pc.equal(c, cell)) for c, cell in zip(below, table.head(1)[0], strict=True)]
-    copies = np.logical_and.reduce(same)
+    """Whether any of `cells` stands in a row that differs from the first."""
+    others = ~_copies_of_first(table)
     return any(
-        (mask(pc.equal(column, cell)) & ~copies).any() for cell in cells for column in below if cell
+        (mask(pc.equal(column, cell)) & others).any()
+        for cell in filter(None, cells)
+        for column in table.columns
     )
+
+
+def _copies_of_first(table: Table) -> Array:
+    pairs = zip(table.columns, table.head(1)[0], strict=True)
+    return np.logical_and.reduce([mask(pc.equal(column, cell)) for column, cell in pairs if cell])
 
 
 def unsure(table: Table, alternative: str) -> InputError:
@@ -84,38 +84,32 @@ def _counts_up(rows: list[list[str]]) -> bool:
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
     """Whether the first row is all words, and one of them stands above a column of numbers."""
-    return not any(map(is_number, rows[0])) and any(
-        first
-        and any(rest)
-        and all(is_number(cell) for cell in rest if cell)
-        and not any(first in row and row != rows[0] for row in rows)
-        for first, *rest in zip(
-            *(row for i, row in enumerate(rows) if not i or row != rows[0]), strict=True
-        )
-    )
+    first, rest = rows[0], [row for row in rows if row != rows[0]]
+    if any(is_number(cell) or cell.casefold() in _MISSING for cell in first):
+        return False
+    columns = ([row[i] for row in rest if row[i]] for i, cell in enumerate(first) if cell)
+    return any(cells and all(map(is_number, cells)) for cells in columns)
 
 
-def _titles(rows: list[list[str]], headed: bool) -> int:
-    """How many rows stand above the table: rows of another shape, or any above a plain header."""
-    sizes = [sum(map(bool, row)) for row in rows]
-    usual = Counter(reversed(sizes)).most_common(1)[0][0]
-    odd = 0
-    for i, row in enumerate(rows[:_TITLE_ROWS]):
-        above = {cell for title in rows[:i] for cell in title if cell and not is_number(cell)}
-        if any(above.intersection(below) for below in rows[i + 1 :]):
-            break
-        if headed and headings.named_ends(row):
+def _titles(table: Table, headed: bool) -> int:
+    """How many rows stand above the table: lone cells, sentences, or any above a plain header."""
+    rows = table.head()
+    filled = [list(filter(None, row)) for row in rows]
+    usual = Counter(map(len, reversed(filled))).most_common(1)[0][0]
+    start = 0
+    for i, cells in enumerate(filled[:_TITLE_ROWS]):
+        if headed and headings.named_ends(cells):
             return i
-        if sizes[i] >= 2 and all(size == 1 or size != usual for size in sizes[:i]):
-            is_header = headed and sizes[i] >= usual and _heads_numbers(rows[i:])
-            prose = all(size == 1 or size > usual + 1 for size in sizes[:i])
-            if is_header or (prose and sizes[i] == usual and not _heads_numbers(rows[odd:])):
-                odd = i
-    numeric = any(
-        all(is_number(c) for c in row if c) and size > 1
-        for row, size in zip(rows[:odd], sizes, strict=False)
-    )
-    return 0 if numeric else odd
+        if headed and len(cells) > 1 and len(cells) == usual and _heads_numbers(rows[i:]):
+            return i
+        words = {cell for cell in cells if not is_number(cell)}
+        is_sentence = table.separator == " " and len(cells) > usual and words
+        if start == i < len(rows) - 1 and usual > 1 and (len(cells) == 1 or is_sentence):
+            start += 1
+        # A row of numbers, or one whose words come again, is data, and so is all that follows.
+        if len(cells) > 1 and (not words or any(words.intersection(r) for r in rows[i + 1 :])):
+            return min(start, i)
+    return start
 
 
 def _without_empty_columns(table: Table) -> Table:

@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def _market(path: Path, options: Options) -> Edges:
     if size := re.search(rb"(?m)^\s*(\d+)\s+(\d+)[ \t]*(\d*)", start):
         limits.check_matrix(int(size[1]), int(size[2]), int(size[3] or int(size[1]) ** 2))
     # Network Repository writes the banner with one %.
-    data = b"%%" + as_utf8(start + b"".join(blocks), options.encoding).lstrip(b"%")
+    data = b"%%" + as_utf8(chain([start], blocks), options.encoding).lstrip(b"%")
     rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
     limits.check_matrix(rows, columns, entries)
     require(entries <= len(data), f"it declares {entries:,} entries and is too short to hold them")

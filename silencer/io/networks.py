@@ -23,7 +23,7 @@ _GML_TOKEN = re.compile(rb'"[^"]*"|(?m:^#.*)|[\[\]]')
 def node_names(
     ids: list[str], attributes: Mapping[str, Sequence[Any]]
 ) -> tuple[list[str], list[str]]:
-    """Labels in place of ids that are mere serial numbers, if they tell the nodes apart; and a note."""
+    """The names and a note: labels, if they are distinct and the ids are mere numbers."""
     if all(re.fullmatch(r"n?-?\d+", name) for name in ids):
         keys = [key for key in ("label", "Label", "name") if key in attributes]
         for key in keys:
@@ -57,7 +57,7 @@ def _text(value: Any) -> str:
 
 
 def read_gml(path: Path, options: Options) -> Edges:
-    data = as_utf8(b"".join(blocks(path)), options.encoding)
+    data = as_utf8(blocks(path), options.encoding)
     depth = 0
     for token in _GML_TOKEN.finditer(data):
         depth += (token[0] == b"[") - (token[0] == b"]")
@@ -83,7 +83,7 @@ def _unescape(label: Any) -> Any:
 
 
 def read_pajek(path: Path, options: Options) -> Edges:
-    data = as_utf8(b"".join(blocks(path)), options.encoding)
+    data = as_utf8(blocks(path), options.encoding)
     for size in re.findall(rb"(?i)\*vertices\s+(\d+)", data):
         limits.check(int(size), limits.NODES, "nodes")
     network = _load("Pajek", re.sub(rb"(?im)^(\s*)\*edges", rb"\1*arcs", data) + b"\n")

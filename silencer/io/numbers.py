@@ -33,7 +33,8 @@ def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
         if decimal in (None, name)
     }
     best = max(fits, key=lambda name: fits[name].sum())
-    cause = f"the weight {{}} is not a number with a decimal {best}; correct it or pass --ignore-weights"
+    kind = f"a number with a decimal {best}" if decimal or best == "comma" else "a number"
+    cause = f"the weight {{}} is not {kind}; correct it or pass --ignore-weights"
     table.refuse(~fits[best], cause, column)
     if len(fits) > 1 and all(fit.all() for fit in fits.values()):
         table.refuse(

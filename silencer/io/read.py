@@ -113,8 +113,11 @@ def _edges(path: Path, format: str, options: Options) -> Edges:
     # Each reader is imported only when needed, with the libraries behind it.
     if format in ("edgelist", "xlsx"):
         from silencer.io.edge_table import table_edges
+        from silencer.io.table import release_memory
 
-        return table_edges(_table(path, format, options), options).sorted()
+        edges = table_edges(_table(path, format, options), options)
+        release_memory()
+        return edges.sorted()
     require(options.source is None, f"--source and --target apply to edge lists, not to {format}")
     if format in ("mtx", "npz", "mat"):
         from silencer.io.matrices import read_matrix

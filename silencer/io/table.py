@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from silencer.adjacency import Array
 from silencer.errors import InputError
 from silencer.io import limits
-from silencer.io.formulas import unescape
 
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, Sequence[str]]
@@ -44,7 +43,8 @@ class Table:
             cell = repr((self.columns[column][row].as_py() or "")[:60])
             raise InputError(f"{self.place(row)}: {cause.replace('{}', cell)}")
 
-    def head(self, count: int) -> list[list[str]]:
+    def head(self, count: int = 200) -> list[list[str]]:
+        """The first rows, by default enough of them to judge the layout from."""
         columns = (column[:count].to_pylist() for column in self.columns)
         return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
 
@@ -60,8 +60,8 @@ class Table:
         return replace(self, columns=[c.filter(keep) for c in self.columns], lines=self.lines[keep])
 
     def tidy(self) -> "Table":
-        """Without spaces around cells, empty rows and empty columns at either side."""
-        table = replace(self, columns=[pc.utf8_trim_whitespace(c) for c in self.columns])
+        """Without spaces around cells, empty rows, and empty columns at the right."""
+        table = replace(self, columns=[pa.chunked_array(map(_trim, c.chunks)) for c in self.columns])
         keep, last = np.zeros(len(self), bool), 0
         for column in range(len(self.columns)):
             filled = table.filled(column)
@@ -70,6 +70,16 @@ class Table:
         if not keep.any():
             raise InputError("it holds no rows of data")
         return replace(table, columns=table.columns[: max(last + 1, 2)]).where(keep)
+
+
+def _trim(cells: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(cells)
+    return cells if trimmed.equals(cells) else trimmed  # seldom is a second copy needed
+
+
+def release_memory() -> None:
+    """Arrow keeps freed memory for itself, where NumPy cannot use it."""
+    pa.default_memory_pool().release_unused()
 
 
 def mask(condition: pa.Array | pa.ChunkedArray) -> Array:
@@ -96,15 +106,3 @@ def stack(parts: list[Table]) -> Table:
             column += part.columns[i].chunks if i < len(part.columns) else [missing]
     lines = np.concatenate([part.lines for part in parts])
     return Table([pa.chunked_array(column) for column in chunks], lines).tidy()
-
-
-def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, Array]:
-    """The distinct names in these columns, and each cell's index among them, a row a column."""
-    cells = pa.chunked_array([c for column in columns for c in column.chunks], pa.string())
-    encoded = cells.dictionary_encode()
-    names = encoded.chunks[-1].dictionary
-    codes = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
-    if pc.any(pc.starts_with(names, "'")).as_py():
-        plain = pa.array(map(unescape, names.to_pylist())).dictionary_encode()
-        names, codes = plain.dictionary, plain.indices.to_numpy()[codes]
-    return names, codes.reshape(len(columns), -1)

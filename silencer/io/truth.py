@@ -1,7 +1,5 @@
 """Known classes, from a table of nodes and labels."""
 
-import unicodedata
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,8 +9,10 @@ from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.edges import counted
 from silencer.io.layout import split_header
-from silencer.io.table import Table, encode, mask
+from silencer.io.names import canonical, encode, lookalikes
+from silencer.io.table import Table, mask
 
+_UNKNOWN = ["NaN", "nan", "#N/A"]
 _LABELS = ["community", "class", "truth", "cluster", "group", "category", "club", "label"]
 
 
@@ -34,17 +34,21 @@ def join_truth(table: Table, nodes: Array) -> tuple[Array, str]:
     labels, (classes,) = encode(table.columns[label])
     first = np.unique(named, return_index=True)[1]
     table.refuse(classes != classes[first][named], "the node {} has two labels", node)
-    _check_spelling(labels)
+    if twins := lookalikes(labels):
+        raise InputError(
+            "the labels {!r} and {!r} look like one class; spell them alike".format(*twins)
+        )
 
-    rows = pc.fill_null(pc.index_in(known, names), -1).to_numpy()
+    rows = pc.fill_null(pc.index_in(canonical(known), canonical(names)), -1).to_numpy()
     # Ranks of the labels' text, so that class numbers do not depend on the order of the lines.
     ranks = pc.rank(labels).to_numpy().astype(np.int64)
-    ranks[mask(pc.equal(labels, "-1"))] = -1
+    ranks[mask(pc.is_in(labels, pa.array(_UNKNOWN)))] = -1
     truth = np.where(rows < 0, -1, ranks[classes[first][rows]])
     covered = truth >= 0
     require(covered.any(), "it labels no node of the graph")
     distinct, truth[covered] = np.unique(truth[covered], return_inverse=True)
-    note = f"truth for {covered.sum():,} of {counted(len(nodes), 'node')}, in {len(distinct):,} class{'es' * (len(distinct) > 1)}"
+    note = f"truth for {covered.sum():,} of {counted(len(nodes), 'node')}"
+    note += f", with {counted(len(distinct), 'label')}"
     if strangers := len(names) - int((rows >= 0).sum()):
         note += f", and for {counted(strangers, 'name')} not in the graph"
     return truth, note
@@ -72,13 +76,3 @@ def _columns(titles: list[str], table: Table, known: pa.Array) -> tuple[int, int
         "head that one 'class', or keep only the nodes and the labels",
     )
     return node, (named or others)[0]
-
-
-def _check_spelling(labels: pa.Array) -> None:
-    seen: dict[str, str] = {}
-    for label in labels.to_pylist():
-        plain = unicodedata.normalize("NFKC", label).casefold().removesuffix(".0")
-        if seen.setdefault(plain, label) != label:
-            raise InputError(
-                f"the labels {seen[plain]!r} and {label!r} look like one class; spell them alike"
-            )

@@ -68,7 +68,7 @@ def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
     extents = 1.15 * np.sqrt(belongs.sum(axis=0)) + 0.4
     between = belongs.T @ linked @ belongs
     np.fill_diagonal(between, 0)
-    centres = pack(spring(between), extents + 0.9, _ASPECT)
+    centres = pack(spring(between), 1.08 * extents + 0.8, _ASPECT)
     places = centres[ranks]
     # A node starts on the side of its community that faces its other neighbours.
     outward = np.sign(places - places[:, None])

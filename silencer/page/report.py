@@ -23,8 +23,6 @@ def render(graph: Graph, result: Result, title: str, summary: str, settings: str
         loader=jinja2.PackageLoader(__name__.rpartition(".")[0], "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
     )
     templates.filters["number"] = "{:,}".format
     templates.filters["percent"] = "{:.0%}".format
