@@ -20,6 +20,8 @@ def multiply(A: Adjacency, X: Array) -> Array:
     if isinstance(A, SparseLowRank):
         product = multiply(A.sparse, X) + multiply(A.left, multiply_transposed(A.right, X))
         return np.maximum(product, 0, out=product) if X.min() >= 0 else product
+    if _is_full(A):
+        return A.data.reshape(A.shape) @ X
     out = np.zeros((A.shape[0], X.shape[1]), dtype=X.dtype)
     over_rows(_multiply, len(out), _work(A, X), *arrays(A), np.ascontiguousarray(X), out)
     return out
@@ -27,15 +29,30 @@ def multiply(A: Adjacency, X: Array) -> Array:
 
 def multiply_transposed(S: csr_array, X: Array) -> Array:
     """``S.T @ X``, for an `S` with few columns."""
+    if _is_full(S):
+        return S.data.reshape(S.shape).T @ X
     X = np.ascontiguousarray(X)
     return sum(over_rows(_scatter, len(X), _work(S, X), *arrays(S), X, S.shape[1]))
 
 
 def sample_product(S: csr_array, X: Array, Y: Array) -> Array:
     """The entries of ``X @ Y.T`` where `S` stores one, in the order of ``S.data``."""
+    if _is_full(S):
+        return (X @ Y.T).ravel()
     out = np.empty(len(S.data), dtype=X.dtype)
     over_rows(_sample, len(X), _work(S, X), *arrays(S)[:2], X, Y, out)
     return out
+
+
+def full_csr(dense: Array) -> csr_array:
+    """`dense` with its zeros stored too, which hands the products here to BLAS."""
+    rows, columns = dense.shape
+    indices = np.tile(np.arange(columns, dtype=np.int32), rows)
+    return csr_array((dense.ravel(), indices, np.arange(rows + 1, dtype=np.int32) * columns))
+
+
+def _is_full(S: csr_array) -> bool:
+    return len(S.data) == S.shape[0] * S.shape[1] and S.has_sorted_indices
 
 
 def _work(S: csr_array, X: Array) -> int:

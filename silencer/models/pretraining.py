@@ -8,38 +8,34 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.adjacency import Adjacency, Array, SparseLowRank, degrees, squared_norm
-from silencer.linalg import multiply
+from silencer.linalg import full_csr, multiply
 from silencer.method import Callback, Progress
 from silencer.models.descent import descend
 from silencer.models.updates import inner, rescale
 
-Iterates = Iterator[tuple[Array | csr_array, Array | csr_array, float]]
-
-
-def _full_csr(dense: Array) -> csr_array:
-    rows, rank = dense.shape
-    indices = np.tile(np.arange(rank, dtype=np.int32), rows)
-    return csr_array((dense.ravel(), indices, np.arange(rows + 1, dtype=np.int32) * rank))
+Iterates = Iterator[tuple[csr_array, csr_array, float]]
 
 
 def plain(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
     """Minimise ``‖X - UV‖²`` from scikit-learn's random start, as the authors' code does."""
     scale = float(np.sqrt(degrees(X).mean() / X.shape[1] / rank))
     start = (np.abs(rng.standard_normal((size, rank), np.float32)) * scale for size in X.shape)
-    return descend(X, *map(_full_csr, start))
+    return descend(X, *map(full_csr, start))
 
 
 def autoencoder(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
     """Minimise ``‖X - UV‖² + ‖V - UᵀX‖²`` from a uniform start, as the paper's text does."""
     U, H = (rng.random((size, rank), np.float32) for size in X.shape)
     Xt = X if isinstance(X, SparseLowRank) else X.T.tocsr()
+    views = full_csr(U), full_csr(H)  # they follow the updates, which are in place
     norm, XtU, HtH = squared_norm(X), multiply(Xt, U), H.T @ H
     while True:
         rescale(U, 2 * multiply(X, H), U @ HtH + multiply(X, XtU))
         XtU, UtU = multiply(Xt, U), U.T @ U
         rescale(H, 2 * XtU, H @ UtU + H)
         HtH = H.T @ H
-        yield U, H, norm - 4 * inner(XtU, H) + inner(UtU, HtH) + inner(H, H) + inner(XtU, XtU)
+        loss = norm - 4 * inner(XtU, H) + inner(UtU, HtH) + inner(H, H) + inner(XtU, XtU)
+        yield *views, loss
 
 
 PRETRAININGS: dict[str, Callable[[Adjacency, int, np.random.Generator], Iterates]] = {
@@ -68,8 +64,8 @@ def pretrain(
             if converged(previous, loss, tol):
                 break
             previous = loss
-        layers.append(csr_array(U))
-        X = csr_array(H.T)
+        layers.append(U)
+        X = H.T.tocsr()
     return layers, X.T.toarray(order="C")
 
 
