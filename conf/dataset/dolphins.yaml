@@ -1,2 +1,4 @@
 name: dolphins
 _target_: silencer.datasets.load_dataset
+model:
+  pretraining: autoencoder

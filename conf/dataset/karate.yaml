@@ -2,3 +2,4 @@ name: karate
 _target_: silencer.datasets.load_dataset
 model:
   layers: [16]
+  pretraining: autoencoder

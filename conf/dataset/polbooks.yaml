@@ -2,3 +2,4 @@ name: polbooks
 _target_: silencer.datasets.load_dataset
 model:
   layers: [64, 32]
+  pretraining: autoencoder

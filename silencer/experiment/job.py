@@ -2,7 +2,8 @@
 
 import copy
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,17 @@ from silencer.method import Method, check_task
 from silencer.models import DeepNMF
 from silencer.noise.changes import Noise
 from silencer.schedulers import Scheduler
+
+
+@dataclass(frozen=True)
+class Context:
+    """How Hydra launched a job."""
+
+    folder: Path
+    #: The sweep's id, or empty for a single run.
+    sweep: str
+    #: The keys that were set on the command line or by the sweep.
+    overridden: list[str]
 
 
 @lru_cache(maxsize=4)
@@ -48,15 +60,19 @@ class Job:
         builder.params["k_from"] = {"classes": "classes", None: "method"}.get(config.k, "setting")
         self.params, self._modules, self._parts = builder.params, builder.modules, builder.parts
 
-    @property
-    def name(self) -> str:
-        """What runs, in a few words."""
+    def name(self, settings: Iterable[str] = ()) -> str:
+        """What runs, in a few words, with the value of each of these `settings` that it uses."""
+        noise = self.config.noise
+        level = "".join(f"({noise[key]:g})" for key in ("p", "share") if key in noise)
         dataset = Path(self.params.get("dataset.path", self.params["dataset"])).name
-        level = next(
-            (self.config.noise[key] for key in ("p", "share") if key in self.config.noise), None
-        )
-        noise = self.params["noise"] + ("" if level is None else f"({level:g})")
-        return f"{self.params['method']} {dataset} {noise}"
+        words = [self.params["method"], dataset, self.params["noise"] + level]
+        said = {"method", "model", "dataset", "dataset.path", "noise", "noise.share"}
+        for key in dict.fromkeys(settings):
+            if key in self.params.keys() - said:
+                value = self.params[key]
+                text = f"{value:.3g}" if isinstance(value, float) else value
+                words.append(f"{key.rpartition('.')[2]}={text}")
+        return " ".join(words)
 
     def changed(self, values: Mapping[str, Any]) -> "Job":
         """This job with other values for some dotted keys."""

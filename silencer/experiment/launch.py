@@ -16,7 +16,7 @@ from omegaconf import DictConfig
 import silencer
 from silencer.experiment import sweep
 from silencer.experiment.interruption import EXPECTED, describe, sigterm_as_interrupt
-from silencer.experiment.job import Job
+from silencer.experiment.job import Context, Job
 from silencer.terminal import progress_bar
 
 if TYPE_CHECKING:
@@ -63,15 +63,17 @@ def start(main: Callable[[], None]) -> None:
 def run(config: DictConfig) -> None:
     hydra = HydraConfig.get()
     folder = Path(hydra.runtime.output_dir)
+    overridden = [override.lstrip("+").partition("=")[0] for override in hydra.overrides.task]
     if hydra.mode != RunMode.MULTIRUN:
         with _one_line():  # or Hydra would add a line of its own
-            _print_table(_outcome(config, folder, ""), folder)
+            _print_table(_outcome(config, Context(folder, "", overridden)), folder)
     elif not sweep.left_out(config):
         with sweep.noting_failure(folder, " ".join(hydra.overrides.task)):
-            _print_line(_outcome(config, folder, sweep.identify(hydra.sweep.dir)))
+            context = Context(folder, sweep.identify(hydra.sweep.dir), overridden)
+            _print_line(_outcome(config, context))
 
 
-def _outcome(config: DictConfig, folder: Path, sweep_id: str) -> "Outcome":
+def _outcome(config: DictConfig, context: Context) -> "Outcome":
     job = Job(config)
     clean = job.load(job.config.seed)
     k = job.k_for(clean)
@@ -79,7 +81,7 @@ def _outcome(config: DictConfig, folder: Path, sweep_id: str) -> "Outcome":
     from silencer.experiment.run import run_job
 
     with progress_bar() as show:
-        return run_job(job, clean, k, folder, sweep_id, show)
+        return run_job(job, clean, k, context, show)
 
 
 def _figures(scores: dict[str, float]) -> dict[str, str]:
@@ -90,11 +92,7 @@ def _figures(scores: dict[str, float]) -> dict[str, str]:
 def _print_table(outcome: "Outcome", folder: Path) -> None:
     from silencer.experiment.store import how_to_open
 
-    rows = {
-        key: f"{value:.4g}" if isinstance(value, float) else value
-        for key, value in outcome.tuned.items()
-    }
-    rows |= _figures(outcome.scores or {})
+    rows = _figures(outcome.scores or {})
     print(outcome.name, *(f"  {key:<16}{value:>9}" for key, value in rows.items()), sep="\n")
     print(f"Output: {folder}\nRuns:   {how_to_open(outcome.experiment)}")
 

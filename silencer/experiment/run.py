@@ -7,7 +7,7 @@ from typing import Any
 from silencer.adjacency import fingerprint
 from silencer.experiment import outputs, scoring, store
 from silencer.experiment.identity import digest
-from silencer.experiment.job import Job
+from silencer.experiment.job import Context, Job
 from silencer.experiment.snapshots import Snapshots
 from silencer.experiment.tracking import TrackedRun, create_run, tracked
 from silencer.graph import Graph
@@ -18,15 +18,13 @@ from silencer.method import Callback, Progress
 class Outcome:
     name: str
     experiment: str
-    tuned: dict[str, Any]
     #: None if the same run had finished before.
     scores: dict[str, float] | None
 
 
-def run_job(
-    job: Job, clean: Graph, k: int | None, folder: Path, sweep: str, show: Callback
-) -> Outcome:
-    """Tune if asked, then run. In a `sweep` (else empty), a finished run is not repeated."""
+def run_job(job: Job, clean: Graph, k: int | None, context: Context, show: Callback) -> Outcome:
+    """Tune if asked, then run. In a sweep, a finished run is not repeated."""
+    sweep = context.sweep
     experiment = store.experiment_id(job.tracking.experiment)
     best: dict[str, Any] = {}
     protocol: dict[str, Any] = {}
@@ -39,14 +37,16 @@ def run_job(
     seed = job.config.seed
     params = job.params | protocol | {"k": k, "seed": seed}
     provenance = job.provenance(clean)
-    key, name = digest(params, provenance), f"{job.name} seed={seed}"
+    key = digest(params, provenance)
+    name = job.name(["model.lam", "scheduler.eta", *best, *context.overridden])
+    name += f" k={k}" * (job.config.k != "classes") + f" seed={seed}"
     if sweep and next(store.find_runs(experiment, "FINISHED", key=key), None):
-        return Outcome(name, experiment, best, None)
+        return Outcome(name, experiment, None)
 
     run_id = create_run(experiment, name, role="evaluation", sweep=sweep, key=key, **provenance)
     with tracked(run_id, params) as run:
         case = scoring.Case(clean, job.noise.apply(clean, seed), k, seed)
-        return Outcome(name, experiment, best, _evaluate(job, case, run, folder, show))
+        return Outcome(name, experiment, _evaluate(job, case, run, context.folder, show))
 
 
 def _evaluate(

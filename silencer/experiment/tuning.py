@@ -105,7 +105,7 @@ class Search:
         for run in store.find_runs(self.experiment, role="study", key=self.name):
             store.open_store().update_run(run.info.run_id, status="RUNNING")
             return run.info.run_id
-        name = f"study {self.job.name}"
+        name = f"study {self.job.name()}"
         return create_run(self.experiment, name, role="study", sweep=self.sweep, key=self.name)
 
     def _judged(self, study: optuna.Study) -> list[FrozenTrial]:
@@ -128,13 +128,14 @@ class Search:
             study.enqueue_trial(self.points[number])
         cases, trial = self.cases, study.ask()
         values = {key: suggest(trial, key, values) for key, values in self.space.items()}
-        name = f"trial {number} {self.job.name}"
+        job = self.job.changed(values)
+        name = f"trial {number} {job.name(values)}"
         run_id = create_run(self.experiment, name, parent, role="trial", sweep=self.sweep)
         try:
             with tracked(run_id, self.fixed | values) as run:
-                method, scores = self.job.changed(values).method, []
+                scores = []
                 for step, case in enumerate(cases):
-                    scores.append(case.fit(method, ignore)[1])
+                    scores.append(case.fit(job.method, ignore)[1])
                     means = {key: fmean(each[key] for each in scores) for key in scores[0]}
                     run.metrics(means)
                     trial.report(means[self.objective], step)

@@ -1,0 +1,45 @@
+"""What the figures share: a grid of panels, and the choice of runs to show."""
+
+import base64
+import io
+from dataclasses import dataclass
+from math import ceil
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from silencer.experiment.report.runs import is_reference
+
+#: A figure shows the first data sets only, beyond this many.
+MOST_DATASETS = 20
+
+
+@dataclass(frozen=True)
+class Plate:
+    name: str
+    caption: str
+    canvas: Figure
+
+    def as_png(self) -> str:
+        buffer = io.BytesIO()
+        self.canvas.savefig(buffer, format="png", dpi=110)
+        return base64.b64encode(buffer.getvalue()).decode()
+
+
+def panels(count: int, columns: int = 3, height: float = 2.9) -> tuple[Figure, list[Axes]]:
+    columns = min(columns, count)
+    rows = ceil(count / columns)
+    figure = Figure(figsize=(max(3.9 * columns, 6), height * rows + 0.5), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
+
+
+def by_dataset(runs: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    return list(runs.groupby("dataset", observed=True))[:MOST_DATASETS]
+
+
+def leading(runs: pd.DataFrame, reference: str, having: str) -> pd.DataFrame:
+    """The runs that logged the metric `having`: the reference's, if it has any."""
+    runs = runs.loc[[having in metrics for metrics in runs.metrics]]
+    ours = runs[is_reference(runs, reference)]
+    return ours if len(ours) else runs
