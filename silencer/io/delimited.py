@@ -8,7 +8,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -21,10 +21,19 @@ import pyarrow.csv
 from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.files import as_utf8, short_lines
+from silencer.io.numbers import is_number
 from silencer.io.options import Options
-from silencer.io.table import Row, Table, from_rows, stack
+from silencer.io.table import SAMPLE_ROWS, Row, Table, from_rows, stack
 
-HEAD_ROWS = 200
+HEAD_ROWS = SAMPLE_ROWS
+
+# Some of these would pass for an edge list, and give a wrong graph.
+_OTHER_FORMATS = {
+    "mtx": rb"%+MatrixMarket",
+    "gml": rb"(?:(?:Creator|Version) .*\s+)*graph\s*\[",
+    "pajek": rb"(?i)\*(?:vertices|network)\s",
+    "graphml": rb"<\?xml|<graphml|<gexf",
+}
 
 # What networkx's write_edgelist puts after each edge, and a remark at the end of a line.
 _ATTRIBUTES = re.compile(r" \{(?:'.*)?\}$| # .*")
@@ -34,6 +43,11 @@ _WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
 def read_table(path: Path, options: Options) -> Table:
     data = as_utf8(short_lines(path), options.encoding)
     require(data and not data.isspace(), "the file is empty")
+    for name, start in _OTHER_FORMATS.items():
+        require(
+            not re.match(start, data[:1000].lstrip()),
+            f"line 1: this is no table; pass --format {name} to read it as a graph",
+        )
     marks = () if options.comments is False else ("#", "%")
     separator = options.separator or _separator(data, marks)
     rows = _Rows(data, separator, marks)
@@ -98,16 +112,28 @@ def _weight_only(attributes: re.Match[str]) -> str:
 
 def _separator(data: bytes, marks: tuple[str, ...]) -> str:
     """The mark that splits the most of the first rows alike; white space if none splits half."""
+    samples = {separator: _sample(data, separator, marks) for separator in "\t;,| "}
     shares = {}
-    for separator in "\t;,|":
-        rows = []
-        with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
-            for _, cells in islice(_Rows(data, separator, marks), HEAD_ROWS):
-                rows.append(cells)
+    for separator, rows in samples.items():
         widths = Counter(len(cells) for cells in rows if len(cells) > 1 and " {'" not in cells[0])
-        if 2 * widths.total() >= len(rows) > 0:
+        if separator != " " and 2 * widths.total() >= len(rows) > 0:
             shares[separator] = max(widths.values()) / len(rows)
-    return max(shares, key=shares.__getitem__, default=" ")
+    best = max(shares, key=shares.__getitem__, default=" ")
+    # Spaces also separate where they stand beside tabs, or between numbers.
+    spaced = any(" " in cell.strip() for cells in samples[best] for cell in cells)
+    if spaced and len(set(map(len, samples[" "]))) == 1:
+        numbers = all(is_number(cell) for cells in samples[" "] for cell in cells)
+        if numbers or (best == "\t" and shares[best] < 1):
+            return " "
+    return best
+
+
+def _sample(data: bytes, separator: str, marks: tuple[str, ...]) -> list[Sequence[str]]:
+    rows = []
+    with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
+        for _, cells in islice(_Rows(data, separator, marks), SAMPLE_ROWS):
+            rows.append(cells)
+    return rows
 
 
 def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:

@@ -18,6 +18,7 @@ def naming(path: Path) -> Iterator[None]:
     """Put the file's name in front of whatever goes wrong while it is read."""
     try:
         limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
+        require(path.stat().st_size or not path.is_file(), "the file is empty")
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

@@ -4,14 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from silencer.errors import InputError, require
-
 _ENDS = [
     ("source src", "target tgt trg dst dest destination"),
     ("from", "to"),
     ("sender", "recipient receiver"),
     ("origin", "destination dest"),
-    ("start", "end"),
     ("head", "tail"),
     ("ego", "alter"),
     ("citing", "cited"),
@@ -22,8 +19,8 @@ _ENDS = [
 _FILLERS = {"node", "vertex", "id", "name", "edge"}
 _WEIGHTS = ["weight", "weights", "combinedscore", "wt", "w", "strength", "count", "frequency"]
 _WEIGHTS += ["freq", "score", "similarity", "value"]
-_NOUNS = """node vertex id name user item person people member actor author gene protein product
-movie group label class community cluster category truth type account customer page"""
+_NOUNS = {"node", "vertex", "id", "name", "user", "item", "person", "member", "actor", "author"}
+_NOUNS |= {"gene", "protein", "product", "movie", "group", "type", "account", "customer", "page"}
 
 
 def words(heading: str) -> list[str]:
@@ -63,22 +60,8 @@ def named_weight(headings: Sequence[str]) -> int | None:
 
 def is_common(heading: str) -> bool:
     """Whether this is made of words that often head a column, such as ``user_id``."""
-    return bool(words(heading)) and all(
-        word.removesuffix("s") in _NOUNS.split() or word in _NOUNS.split()
-        for word in words(heading)
-    )
-
-
-def find(wanted: str, headings: Sequence[str]) -> int:
-    """The column that a user means by a heading, or by a position from 1."""
-    for normal in (str, words):
-        matches = [i for i, heading in enumerate(headings) if normal(heading) == normal(wanted)]
-        require(len(matches) < 2, f"several columns are headed {wanted!r}; give a column's number")
-        if matches:
-            return matches[0]
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(headings):
-        return int(wanted) - 1
-    raise InputError(f"no column is called {wanted!r}; the columns are {listed(headings)}")
+    parts = words(heading)
+    return bool(parts) and all({word, word.removesuffix("s")} & _NOUNS for word in parts)
 
 
 def listed(headings: Sequence[str]) -> str:

@@ -12,11 +12,10 @@ from silencer.adjacency import Array
 from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.edges import counted
-from silencer.io.numbers import is_number
+from silencer.io.numbers import is_number, is_value
 from silencer.io.table import Table, mask
 
 _TITLE_ROWS = 12
-_MISSING = {"na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity"}
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 
@@ -46,7 +45,7 @@ def split_header(
         table = table.cut(slice(-1))
         notes.append("skipped the row of totals")
     # R leaves the column of row names out of the header.
-    if all(_width(row) == len(names) + 1 for row in rows[1:]) and _counts_up(rows[1:]):
+    if all(_width(row) == len(names) + 1 for row in rows[1:]) and counts_up(rows[1:], 0):
         names = ["", *names]
     return names, _narrowed(table, len(names)), notes
 
@@ -66,26 +65,19 @@ def _copies_of_first(table: Table) -> Array:
     return np.logical_and.reduce([mask(pc.equal(column, cell)) for column, cell in pairs if cell])
 
 
-def unsure(table: Table, alternative: str) -> InputError:
-    first = headings.listed([cell for cell in table.head(1)[0] if cell])
-    return InputError(
-        f"{table.place(0)}: {first} could be a header or {alternative}; "
-        "pass --header or --no-header"
-    )
-
-
 def _width(row: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
 
 
-def _counts_up(rows: list[list[str]]) -> bool:
-    return [row[0] for row in rows] == [str(i + 1) for i in range(len(rows))]
+def counts_up(rows: list[list[str]], column: int) -> bool:
+    """Whether a column only numbers the rows."""
+    return any(all(row[column] == str(i) for i, row in enumerate(rows, start)) for start in (0, 1))
 
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
     """Whether the first row is all words, and one of them stands above a column of numbers."""
     first, rest = rows[0], [row for row in rows if row != rows[0]]
-    if any(is_number(cell) or cell.casefold() in _MISSING for cell in first):
+    if any(map(is_value, first)):
         return False
     columns = ([row[i] for row in rest if row[i]] for i, cell in enumerate(first) if cell)
     return any(cells and all(map(is_number, cells)) for cells in columns)
@@ -113,13 +105,13 @@ def _titles(table: Table, headed: bool) -> int:
 
 
 def _without_empty_columns(table: Table) -> Table:
-    used = [c for i, c in enumerate(table.columns) if table.filled(i).any()]
+    used = [i for i in range(len(table.columns)) if table.filled(i).any()]
     if len(used) < 2:
         raise InputError(
             f"{table.place(0)}: {max(table.head(1)[0])[:60]!r} is one column, and two are needed; "
             "pass --separator or --format if the file has more"
         )
-    return replace(table, columns=used)
+    return replace(table, columns=[table.columns[i] for i in used], positions=[i + 1 for i in used])
 
 
 def _narrowed(table: Table, width: int) -> Table:
@@ -130,4 +122,4 @@ def _narrowed(table: Table, width: int) -> Table:
             "a cell that holds the separator needs quotes",
             column,
         )
-    return replace(table, columns=table.columns[:width])
+    return replace(table, columns=table.columns[:width], positions=table.positions[:width])

@@ -17,6 +17,11 @@ def is_number(cell: str) -> bool:
     return bool(_LOOKS_NUMERIC.fullmatch(cell))
 
 
+def is_value(cell: str) -> bool:
+    """Whether this is a number or a word that stands for one, and so heads no column."""
+    return is_number(cell) or cell.casefold() in ("na", "n/a", "null", "nan", "inf", "-inf")
+
+
 def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
     cells = table.columns[column]
     # Spreadsheets that separate with semicolons write 1.234 for a thousand and more.

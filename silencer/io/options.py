@@ -1,5 +1,6 @@
 """A user's choices about how a file is read; `read_graph` describes them and has the defaults."""
 
+import re
 from dataclasses import dataclass
 
 from silencer.errors import require, require_choice
@@ -25,8 +26,8 @@ class Options:
             "--weight cannot go with --ignore-weights or --count-repeats",
         )
         require(
-            self.separator is None or (len(self.separator) == 1 and self.separator not in '"\r\n'),
-            f"--separator must be one character, tab or space, not {self.separator!r}",
+            self.separator is None or re.fullmatch(r"[\t !#-~]", self.separator),
+            f"--separator must be one ASCII character, tab or space, not {self.separator!r}",
         )
         if self.decimal is not None:
             require_choice("--decimal", self.decimal, ("point", "comma"))

@@ -15,6 +15,8 @@ from silencer.io import limits
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, Sequence[str]]
 
+#: Enough rows to judge a table's layout from.
+SAMPLE_ROWS = 200
 _BATCH_ROWS = 50_000
 
 
@@ -29,12 +31,19 @@ class Table:
     separator: str | None = None
     #: The comment lines, with their numbers.
     comments: list[tuple[int, str]] = field(default_factory=list)
+    #: Each column's position in the file, from 1; set once empty columns are dropped.
+    positions: list[int] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
+
+    def titles(self, headings: list[str]) -> list[str]:
+        """What a message calls each column."""
+        pairs = zip(headings, self.positions, strict=True)
+        return [repr(heading) if heading else str(position) for heading, position in pairs]
 
     def refuse(self, bad: Array, cause: str, column: int = 0) -> None:
         """Stop at the first row that is `bad`. Braces in `cause` stand for its cell in `column`."""
@@ -43,8 +52,7 @@ class Table:
             cell = repr((self.columns[column][row].as_py() or "")[:60])
             raise InputError(f"{self.place(row)}: {cause.replace('{}', cell)}")
 
-    def head(self, count: int = 200) -> list[list[str]]:
-        """The first rows, by default enough of them to judge the layout from."""
+    def head(self, count: int = SAMPLE_ROWS) -> list[list[str]]:
         columns = (column[:count].to_pylist() for column in self.columns)
         return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
 
@@ -61,7 +69,9 @@ class Table:
 
     def tidy(self) -> "Table":
         """Without spaces around cells, empty rows, and empty columns at the right."""
-        table = replace(self, columns=[pa.chunked_array(map(_trim, c.chunks)) for c in self.columns])
+        table = replace(
+            self, columns=[pa.chunked_array(map(_trim, c.chunks)) for c in self.columns]
+        )
         keep, last = np.zeros(len(self), bool), 0
         for column in range(len(self.columns)):
             filled = table.filled(column)

@@ -12,7 +12,7 @@ from silencer.io.layout import split_header
 from silencer.io.names import canonical, encode, lookalikes
 from silencer.io.table import Table, mask
 
-_UNKNOWN = ["NaN", "nan", "#N/A"]
+_UNKNOWN = ["NA", "NaN", "nan", "#N/A"]
 _LABELS = ["community", "class", "truth", "cluster", "group", "category", "club", "label"]
 
 
@@ -42,7 +42,9 @@ def join_truth(table: Table, nodes: Array) -> tuple[Array, str]:
     rows = pc.fill_null(pc.index_in(canonical(known), canonical(names)), -1).to_numpy()
     # Ranks of the labels' text, so that class numbers do not depend on the order of the lines.
     ranks = pc.rank(labels).to_numpy().astype(np.int64)
-    ranks[mask(pc.is_in(labels, pa.array(_UNKNOWN)))] = -1
+    # -1 means no class beside classes that count from 0, and is a class beside +1 alone.
+    unknown = [*_UNKNOWN, "-1"] if "0" in labels.to_pylist() else _UNKNOWN
+    ranks[mask(pc.is_in(labels, pa.array(unknown)))] = -1
     truth = np.where(rows < 0, -1, ranks[classes[first][rows]])
     covered = truth >= 0
     require(covered.any(), "it labels no node of the graph")

@@ -100,6 +100,8 @@ def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
 
 def _communities(graph: Graph, result: Result, communities: Communities) -> Drawing:
     shown = min(len(communities), MOST_COMMUNITIES)
+    if not shown:
+        return Drawing([], [], [], 0)
     ranks = np.minimum(communities.ranks, shown)
 
     def between(sources: Array, targets: Array) -> Array:
