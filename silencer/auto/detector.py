@@ -1,16 +1,30 @@
-"""Measure the noise, silence it, detect."""
+"""Measure the noise, silence it, detect, and measure again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
-from silencer.auto.louvain import Network, compact, louvain
+from silencer.adjacency import Array
+from silencer.auto.consensus import Votes, affinity, consensus, decide
+from silencer.auto.decoys import Lineup
+from silencer.auto.louvain import Network, louvain
+from silencer.auto.resolution import ladder, nearest, shortest
+from silencer.auto.verdict import has_structure
+from silencer.compiled import in_threads, serial_blas
 from silencer.graph import Graph, edge_list, from_edges
 from silencer.method import Callback, Progress
-from silencer.metrics import modularity
 from silencer.result import Result
 from silencer.seeds import stream
+
+# An edge that is surely noise keeps a little weight: it may be all that its node has.
+_MOST_SILENCE = 0.8
+_FOLDS = 5
+_MOST_ROUNDS = 8
+# Small graphs are cheap and their runs disagree most, so they get more rounds of runs.
+_EDGE_BUDGET = 600_000
+_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
@@ -20,34 +34,71 @@ class Auto:
     silence: bool = True
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        A, n, rng = graph.sparse("auto"), graph.n_nodes, stream(seed, "auto")
+        with serial_blas():
+            return self._detect(graph, k, stream(seed, "auto"), callback)
+
+    def _detect(
+        self, graph: Graph, k: int | None, rng: np.random.Generator, callback: Callback
+    ) -> Result:
+        A = graph.sparse("auto")
         sources, targets, weights = edge_list(A)
-        B = A.sign()
-        noise = 1 / (2 + B[sources].multiply(B[targets]).sum(axis=1))
-        muted = noise * self.silence
-        callback(Progress("silence", 1, 2, {}, lambda: from_edges(n, sources, targets, muted)))
-        network = Network.of(from_edges(n, sources, targets, weights * (1 - muted)))
-        linked = network.mass > 0
-        for resolution in [1.0] if k is None else np.geomspace(0.1, 1e4, 30):
-            labels = louvain(network, resolution, rng)
-            if k is None or len(np.unique(labels[linked])) >= k:
-                break
-        if k is not None:
-            rank = np.argsort(np.argsort(-np.bincount(labels, network.mass), kind="stable"))
-            labels = rank[labels] % k
-        labels[linked], labels[~linked] = compact(labels[linked]), -1
-        inside = weights * (labels[sources] == labels[targets])
-        held = from_edges(n, sources, targets, inside).sum(axis=1)
-        ends = rng.permutation(A.indices).reshape(2, -1)
-        null = from_edges(n, *ends[:, ends[0] != ends[1]])
-        chance = modularity(null, louvain(Network.of(null), 1, rng)) if null.nnz else 0.0
-        found = modularity(B, louvain(Network.of(B), 1, rng))
-        callback(Progress("detect", 2, 2, {"modularity": modularity(A, labels)}))
+        weights = np.maximum(weights / weights.max(), 1e-12).astype(np.float32)
+        matrix = _matrices(graph.n_nodes, sources, targets)
+        rounds = int(np.clip(_EDGE_BUDGET // len(weights), 1, _MOST_ROUNDS))
+        total = rounds + 3
+
+        lineup = Lineup.of(A, rng)
+        noise = lineup.noise()
+        muted = _MOST_SILENCE * self.silence * noise
+        kept = weights * (1 - muted)
+        figures = {"noise_estimate": noise.mean()}
+        callback(Progress("silencing", 1, total, figures, lambda: matrix(muted)))
+
+        silenced = matrix(kept)
+        rungs = ladder(Network.of(silenced), k, 2 ** (1 / min(rounds, 4)), rng)
+        rung = shortest(rungs) if k is None else nearest(rungs, k)
+        callback(Progress("resolution", 2, total))
+
+        runs: list[Votes] = []
+        held_out = np.zeros(len(lineup.pairs.i))
+        for done in range(rounds):
+            fold = rng.permutation(len(held_out)) % _FOLDS
+            parts = [matrix(kept * (fold[: len(kept)] != f)) for f in range(_FOLDS)]
+            resolutions = rung.resolution * np.exp(np.linspace(-_SPREAD, _SPREAD, _FOLDS))
+            found = in_threads(louvain, map(Network.of, parts), resolutions, rng.spawn(_FOLDS))
+            for f, (part, labels) in enumerate(zip(parts, found, strict=True)):
+                hidden = np.flatnonzero(fold == f)
+                held_out[hidden] += affinity(
+                    part, labels, lineup.pairs.i[hidden], lineup.pairs.j[hidden]
+                )
+                runs.append(Votes.of(labels, np.diff(part.indptr) > 0))
+            callback(Progress("detecting", 3 + done, total))
+
+        starts = [rung.labels] + [run.labels[:, 0] for run in runs[2::_FOLDS][1:] if k]
+        votes = consensus(silenced, runs, starts, k)
+        labels, confidence = decide(votes, rung.labels, np.diff(A.indptr) > 0, k)
+        noise = lineup.noise(np.log1p(held_out / rounds))
+        structure = has_structure(matrix(weights), np.maximum(labels, 0), 3 * rounds - 2, rng)
+        callback(Progress("judging", total, total, {"noise_estimate": noise.mean()}))
         return Result(
             graph.nodes,
             labels,
-            confidence=held / np.where(linked, A.sum(axis=1), 1),
+            confidence=confidence,
             edge_noise=coo_array((noise, (sources, targets)), A.shape),
             noise_share=float(noise.mean()),
-            has_structure=bool(found > 1.1 * chance),
+            has_structure=structure,
+            measures={"resolution": rung.resolution},
         )
+
+
+def _matrices(n: int, sources: Array, targets: Array) -> Callable[[Array], csr_array]:
+    """A quick way from one value per edge to a symmetric float32 matrix without its zeros."""
+    pattern = from_edges(n, sources, targets, np.arange(1, len(sources) + 1))
+    edge, indices, indptr = pattern.data.astype(np.int32) - 1, pattern.indices, pattern.indptr
+
+    def matrix(values: Array) -> csr_array:
+        M = csr_array((values.astype(np.float32)[edge], indices.copy(), indptr.copy()), (n, n))
+        M.eliminate_zeros()
+        return M
+
+    return matrix

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from silencer.adjacency import Array
 from silencer.compiled import kernel
+from silencer.linalg import entries
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 8
@@ -22,14 +23,11 @@ class Network(NamedTuple):
 
     @classmethod
     def of(cls, A: csr_array) -> "Network":
-        """Both the weights and the masses sum to 1."""
-        total = A.data.sum(dtype=np.float64)
-        return cls(
-            A.indptr.astype(np.int32, copy=False),
-            A.indices.astype(np.int32, copy=False),
-            (A.data / total).astype(np.float32),
-            A @ np.ones(A.shape[0]) / total,
-        )
+        """Scaled so that both the weights and the masses sum to 1."""
+        # The kernels take a pull of 0 for "not met yet", so no weight may round to it.
+        weights = np.maximum(A.data / A.data.sum(dtype=np.float64), 1e-30, dtype=np.float32)
+        mass = csr_array((weights, A.indices, A.indptr), A.shape) @ np.ones(A.shape[0])
+        return cls(A.indptr.astype(np.uint32), A.indices.astype(np.uint32), weights, mass)
 
 
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
@@ -38,32 +36,35 @@ def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Ar
     labels = move(network, np.arange(n), resolution, rng)
     if labels.max() + 1 == n:
         return labels
-    return move(network, louvain(merge(network, labels), resolution, rng)[labels], resolution, rng)
+    coarse = louvain(merge(network, labels), resolution, rng)
+    if coarse.max() + 1 == len(coarse):
+        return labels
+    return move(network, coarse[labels], resolution, rng)
 
 
 def move(network: Network, labels: Array, resolution: float, rng: np.random.Generator) -> Array:
     """Move single nodes to their best neighbouring community until none gains."""
-    labels = labels.astype(np.int32)
+    labels = labels.astype(np.uint32)
     volumes = np.bincount(labels, network.mass)
-    queue = rng.permutation(len(labels)).astype(np.int32)
-    scratch = np.zeros_like(volumes), np.empty(len(volumes) + 1, np.int32)
+    queue = rng.permutation(len(labels)).astype(np.uint32)
+    scratch = np.zeros_like(volumes), np.empty(len(volumes) + 1, np.uint32)
     _move(*network, labels, volumes, float(resolution), queue, np.ones(len(labels), bool), *scratch)
     return compact(labels)
 
 
 def compact(labels: Array) -> Array:
     """The same partition, numbered from 0 without gaps."""
-    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
+    return np.cumsum(np.bincount(labels) > 0, dtype=np.uint32)[labels] - 1
 
 
 def merge(network: Network, labels: Array) -> Network:
     """The network whose nodes are the communities."""
     mass = np.bincount(labels, network.mass)
-    indptr = np.zeros(len(mass) + 1, np.int32)
-    indices, weights = np.empty(len(network.indices) + 1, np.int32), np.empty_like(network.weights)
-    first, following = np.full(len(mass), -1, np.int32), np.empty_like(labels)
+    indptr = np.zeros(len(mass) + 1, np.uint32)
+    indices, weights = np.empty(len(network.indices) + 1, np.uint32), np.empty_like(network.weights)
+    first, following = np.full(len(mass), -1), np.empty(len(labels), np.int64)
     _merge(*network[:3], labels, first, following, np.zeros_like(mass), indptr, indices, weights)
-    return Network(indptr, indices[: indptr[-1]], weights[: indptr[-1]], mass)
+    return Network(indptr, indices[: indptr[-1]].copy(), weights[: indptr[-1]].copy(), mass)
 
 
 @kernel
@@ -87,7 +88,7 @@ def _move(
         head += 1
         queued[i] = False
         count = 0
-        for e in range(indptr[i], indptr[i + 1]):
+        for e in entries(indptr, i):
             c = labels[indices[e]]
             met[count] = c
             count += pull[c] == 0
@@ -105,7 +106,7 @@ def _move(
         labels[i] = best
         volumes[best] += mass[i]
         if best != old:
-            for e in range(indptr[i], indptr[i + 1]):
+            for e in entries(indptr, i):
                 j = indices[e]
                 if not queued[j] and labels[j] != best:
                     queued[j] = True
@@ -134,7 +135,7 @@ def _merge(
         i = first[c]
         pull[c] = 1  # as if already listed, which keeps the loop out
         while i >= 0:
-            for e in range(indptr[i], indptr[i + 1]):
+            for e in entries(indptr, i):
                 other = labels[indices[e]]
                 new_indices[count] = other
                 count += pull[other] == 0
