@@ -1,0 +1,53 @@
+"""Leiden (Traag, Waltman and van Eck 2019) on modularity, with its resolution matched to k."""
+
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from scipy.special import entr
+
+from silencer.adjacency import Array, degrees
+from silencer.errors import require
+from silencer.graph import Graph
+from silencer.igraph_bridge import seeded_igraph, to_igraph
+from silencer.method import Callback, Progress
+from silencer.result import Result
+
+from .labels import tidy
+
+_RESOLUTIONS = np.geomspace(0.1, 6, 13).tolist()
+
+
+def effective_number(labels: Array, degree: Array) -> float:
+    """e to the entropy of the communities' shares of the degree: tiny ones hardly count."""
+    return float(np.exp(entr(np.bincount(labels, degree) / degree.sum()).sum()))
+
+
+@dataclass(frozen=True)
+class Leiden:
+    #: Left out, it is matched to k, or is 1 when there is no k.
+    resolution: float | None = None
+    passes: int = 2
+
+    def __post_init__(self) -> None:
+        require(
+            self.resolution is None or 0 < self.resolution < inf,
+            f"resolution must be above 0, not {self.resolution}",
+        )
+        require(self.passes >= 1, f"passes must be 1 or more, not {self.passes}")
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        A = graph.sparse("leiden")
+        network, weights = to_igraph(A)
+        resolutions = _RESOLUTIONS if k and not self.resolution else [self.resolution or 1.0]
+        found: dict[float, Array] = {}
+        with seeded_igraph(seed):
+            for resolution in resolutions:
+                communities = network.community_leiden(
+                    "modularity", weights, resolution, n_iterations=self.passes
+                )
+                found[resolution] = np.array(communities.membership)
+                callback(Progress("leiden", len(found), len(resolutions)))
+        degree = degrees(A)
+        best = min(found, key=lambda r: abs(effective_number(found[r], degree) - (k or 0)))
+        return Result(graph.nodes, tidy(A, found[best]), measures={"resolution": best})

@@ -1,0 +1,64 @@
+"""Regularised spectral clustering (Qin and Rohe 2013).
+
+k-means on the normalised rows of the top k eigenvectors of (D + τ)^-½ A (D + τ)^-½.
+"""
+
+import warnings
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from silencer.adjacency import Adjacency, Array, degrees
+from silencer.errors import require
+from silencer.graph import Graph
+from silencer.memory import require_memory
+from silencer.method import Callback, need_k
+from silencer.result import Result
+from silencer.seeds import stream
+
+from .labels import tidy
+
+# A shorter row belongs to a component that the eigenvectors miss, and holds only solver error.
+_SHORTEST_ROW = 1e-10
+
+
+def embed(A: Adjacency, k: int, regularisation: float, rng: np.random.Generator) -> Array:
+    degree, n = degrees(A), A.shape[0]
+    scale = (degree + regularisation * degree.mean()) ** -0.5
+    if n <= 4 * k + 100:
+        vectors = np.linalg.eigh(scale[:, None] * A.toarray() * scale)[1][:, -k:]
+    else:
+        operator = LinearOperator(A.shape, lambda x: scale * (A @ (scale * x)), dtype=np.float64)
+        vectors = eigsh(operator, k, which="LA", tol=1e-10, rng=rng)[1]
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), _SHORTEST_ROW)
+
+
+@dataclass(frozen=True)
+class Spectral:
+    #: τ, in units of the mean degree.
+    regularisation: float = 1.0
+    restarts: int = 10
+
+    def __post_init__(self) -> None:
+        require(
+            0 < self.regularisation < inf,
+            f"regularisation must be above 0, not {self.regularisation}",
+        )
+        require(self.restarts >= 1, f"restarts must be 1 or more, not {self.restarts}")
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        from sklearn.cluster import KMeans
+        from sklearn.exceptions import ConvergenceWarning
+
+        A, k, rng = graph.adjacency, need_k(k, "spectral"), stream(seed, "spectral")
+        require_memory(8 * graph.n_nodes * (5 * k + 20), "spectral")
+        connected = degrees(A) > 0
+        rows = embed(A, k, self.regularisation, rng)[connected]
+        means = KMeans(min(k, len(rows)), n_init=self.restarts, random_state=rng.integers(2**31))
+        labels = np.full(graph.n_nodes, -1)
+        # Fewer than k distinct rows just give fewer communities.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            labels[connected] = means.fit_predict(rows)
+        return Result(graph.nodes, tidy(A, labels))

@@ -1,0 +1,30 @@
+"""DICE (Waniek et al. 2018): disconnect internally, connect externally."""
+
+import numpy as np
+
+from silencer.adjacency import Array
+from silencer.errors import require
+from silencer.graph import Graph
+from silencer.igraph_bridge import louvain
+from silencer.noise.changes import draw_pairs
+from silencer.noise.random import ShareOfEdges
+
+
+class Dice(ShareOfEdges):
+    """Half the changes remove an edge inside a community, and half add one between two.
+
+    The communities are Louvain's, so the attack needs no truth and tells a method nothing of it.
+    """
+
+    def changes(self, graph: Graph, edges: Array, count: int, rng: np.random.Generator) -> Array:
+        n = graph.n_nodes
+        labels = louvain(graph.sparse("dice"), int(rng.integers(2**63)))
+        require(labels.any() or not count, "dice needs two communities, and Louvain finds one")
+        inside = edges[labels[edges // n] == labels[edges % n]]
+        removed = rng.choice(inside, min(count // 2, len(inside)), replace=False)
+
+        def between(size: int) -> Array:
+            ends = rng.integers(n, size=(2, size))
+            return ends[:, labels[ends[0]] != labels[ends[1]]]
+
+        return np.concatenate([removed, draw_pairs(n, count - len(removed), edges, between, rng)])

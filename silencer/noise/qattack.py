@@ -1,0 +1,122 @@
+"""The Q-attack (Chen et al. 2019): a genetic search for the rewiring that most lowers modularity."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_dir
+
+from silencer.adjacency import Array, fingerprint
+from silencer.cost import require_time
+from silencer.errors import require, require_choice
+from silencer.graph import Graph
+from silencer.igraph_bridge import seeded_igraph, to_igraph
+from silencer.noise.changes import Noisy, flip
+from silencer.noise.random import NoNoise
+from silencer.noise.rewirings import Rewirings
+from silencer.seeds import stream
+
+#: The modularity that each detector reaches on an igraph graph with these weights.
+TARGETS: dict[str, Callable[[Any, list[float] | None], float]] = {
+    "louvain": lambda g, w: g.community_multilevel(w).modularity,
+    "leiden": lambda g, w: g.community_leiden("modularity", w).modularity,
+    "fastgreedy": lambda g, w: g.community_fastgreedy(w).as_clustering().modularity,
+}
+
+_SECONDS_PER_EDGE = 2e-6
+
+
+@dataclass(frozen=True)
+class QAttack:
+    #: The share of the edges to rewire.
+    share: float = 0.05
+    target: str = "louvain"
+    population: int = 40
+    generations: int = 200
+    crossover: float = 0.8
+    mutation: float = 0.1
+
+    def __post_init__(self) -> None:
+        require_choice("noise.target", self.target, TARGETS)
+        for name in ("share", "crossover", "mutation"):
+            value = getattr(self, name)
+            require(0 <= value <= 1, f"noise.{name} must be between 0 and 1, not {value}")
+        require(
+            self.population >= 2 and self.population % 2 == 0,
+            f"noise.population must be an even number from 2 up, not {self.population}",
+        )
+        require(
+            self.generations >= 0, f"noise.generations must be 0 or more, not {self.generations}"
+        )
+
+    def apply(self, graph: Graph, seed: int) -> Noisy:
+        A = graph.sparse("qattack")
+        budget = round(self.share * A.nnz / 2)
+        if not budget:
+            return NoNoise().apply(graph, seed)
+        runs = self.population * (self.generations + 1)
+        require_time(runs * A.nnz / 2 * _SECONDS_PER_EDGE, "qattack", "dice needs far less")
+        codes = _cached(f"{fingerprint(A)} {self} {seed}", lambda: self.search(graph, budget, seed))
+        return flip(graph, codes, stream(seed, "noise"))
+
+    def search(self, graph: Graph, budget: int, seed: int) -> Array:
+        """The codes of the pairs that the best attack flips."""
+        rng = stream(seed, "qattack")
+        space = Rewirings(graph, rng)
+        network, weights = to_igraph(space.A)
+        known: dict[bytes, float] = {}
+
+        def modularity(removed: Array, added: Array) -> float:
+            key = hashlib.sha1(removed.tobytes() + added.tobytes()).digest()
+            if key not in known:
+                attacked, positions = network.copy(), np.searchsorted(space.edges, removed)
+                attacked.delete_edges(positions.tolist())
+                attacked.add_edges([divmod(code, space.n) for code in added.tolist()])
+                # The search takes each new edge to have the mean weight; `flip` draws the real one.
+                changed = weights and [*np.delete(weights, positions), *[mean_weight] * budget]
+                known[key] = TARGETS[self.target](attacked, changed)
+            return known[key]
+
+        def score(genes: Array) -> Array:
+            return np.array(list(map(modularity, *np.sort(space.codes(genes)))))
+
+        mean_weight = space.A.data.mean()
+        with seeded_igraph(seed):
+            genes = space.random(self.population, budget)
+            Q = score(genes)
+            for _ in range(self.generations):
+                parents = rng.choice(len(Q), len(Q), p=np.exp(-Q) / np.exp(-Q).sum())
+                children = space.crossed(genes[:, parents], self.crossover)
+                children = space.mutated(children, self.mutation)
+                genes, Q = np.hstack([genes, children]), np.hstack([Q, score(children)])
+                best = np.argsort(Q, kind="stable")[: self.population]
+                genes, Q = genes[:, best], Q[best]
+        return space.codes(genes[:, Q.argmin()]).ravel()
+
+
+@cache
+def _implementation() -> str:
+    """What decides an attack, apart from the graph, the settings and the seed."""
+    here = Path(__file__)
+    files = [here, here.with_name("rewirings.py"), here.parents[1] / "igraph_bridge.py"]
+    return version("igraph") + np.__version__ + "".join(f.read_text("utf-8") for f in files)
+
+
+def _cached(description: str, compute: Callable[[], Array]) -> Array:
+    folder = Path(os.environ.get("SILENCER_CACHE") or user_cache_dir("silencer")) / "qattack"
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{hashlib.sha256((description + _implementation()).encode()).hexdigest()}.npy"
+    # Parallel jobs wait for the first, and a killed job leaves no half-written file.
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            partial = path.with_suffix(".partial.npy")
+            np.save(partial, compute())
+            partial.replace(path)
+    return np.load(path)
