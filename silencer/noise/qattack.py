@@ -1,4 +1,4 @@
-"""The Q-attack (Chen et al. 2019): a genetic search for the rewiring that most lowers modularity."""
+"""The Q-attack (Chen et al. 2019): a genetic search for the rewiring of least modularity."""
 
 import hashlib
 import os
@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pooch
 from filelock import FileLock
-from platformdirs import user_cache_dir
 
 from silencer.adjacency import Array, fingerprint
 from silencer.cost import require_time
@@ -61,7 +61,7 @@ class QAttack:
         budget = round(self.share * A.nnz / 2)
         if not budget:
             return NoNoise().apply(graph, seed)
-        runs = self.population * (self.generations + 1)
+        runs = self.population * (2 * self.generations + 1)
         require_time(runs * A.nnz / 2 * _SECONDS_PER_EDGE, "qattack", "dice needs far less")
         codes = _cached(f"{fingerprint(A)} {self} {seed}", lambda: self.search(graph, budget, seed))
         return flip(graph, codes, stream(seed, "noise"))
@@ -71,33 +71,32 @@ class QAttack:
         rng = stream(seed, "qattack")
         space = Rewirings(graph, rng)
         network, weights = to_igraph(space.A)
-        known: dict[bytes, float] = {}
+        mean_weight = space.A.data.mean()
 
         def modularity(removed: Array, added: Array) -> float:
-            key = hashlib.sha1(removed.tobytes() + added.tobytes()).digest()
-            if key not in known:
-                attacked, positions = network.copy(), np.searchsorted(space.edges, removed)
-                attacked.delete_edges(positions.tolist())
-                attacked.add_edges([divmod(code, space.n) for code in added.tolist()])
-                # The search takes each new edge to have the mean weight; `flip` draws the real one.
-                changed = weights and [*np.delete(weights, positions), *[mean_weight] * budget]
-                known[key] = TARGETS[self.target](attacked, changed)
-            return known[key]
+            attacked, positions = network.copy(), np.searchsorted(space.edges, removed)
+            attacked.delete_edges(positions.tolist())
+            attacked.add_edges([divmod(code, space.n) for code in added.tolist()])
+            # The search gives each new edge the mean weight; `flip` draws the real one.
+            changed = weights and [*np.delete(weights, positions), *[mean_weight] * budget]
+            return TARGETS[self.target](attacked, changed)
 
         def score(genes: Array) -> Array:
-            return np.array(list(map(modularity, *np.sort(space.codes(genes)))))
+            return np.array(list(map(modularity, *space.codes(genes))))
 
-        mean_weight = space.A.data.mean()
         with seeded_igraph(seed):
             genes = space.random(self.population, budget)
             Q = score(genes)
             for _ in range(self.generations):
                 parents = rng.choice(len(Q), len(Q), p=np.exp(-Q) / np.exp(-Q).sum())
                 children = space.crossed(genes[:, parents], self.crossover)
-                children = space.mutated(children, self.mutation)
-                genes, Q = np.hstack([genes, children]), np.hstack([Q, score(children)])
+                genes = np.hstack([genes, space.mutated(children, self.mutation)])
+                Q = np.hstack([Q, score(genes[:, len(Q) :])])
                 best = np.argsort(Q, kind="stable")[: self.population]
-                genes, Q = genes[:, best], Q[best]
+                # The detector is random, and one bad run of it must not pass for a good attack:
+                # each survivor is run again, and keeps the highest Q that it has allowed.
+                genes = genes[:, best]
+                Q = np.maximum(Q[best], score(genes))
         return space.codes(genes[:, Q.argmin()]).ravel()
 
 
@@ -110,7 +109,8 @@ def _implementation() -> str:
 
 
 def _cached(description: str, compute: Callable[[], Array]) -> Array:
-    folder = Path(os.environ.get("SILENCER_CACHE") or user_cache_dir("silencer")) / "qattack"
+    root = Path(os.environ.get("SILENCER_CACHE") or pooch.os_cache("silencer"))
+    folder = root.expanduser() / "qattack"
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{hashlib.sha256((description + _implementation()).encode()).hexdigest()}.npy"
     # Parallel jobs wait for the first, and a killed job leaves no half-written file.

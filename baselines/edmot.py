@@ -1,0 +1,59 @@
+"""EdMot (Li, Huang, Wang and Lai 2019), then a detector.
+
+Louvain splits the largest components of the triangle graph A² ⊙ A into modules, and each module
+becomes a clique. With Z the modules' indicator, A + ZZᵀ - diag(Z1) is never multiplied out.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.csgraph import connected_components
+
+from silencer.adjacency import Adjacency, SparseLowRank, degrees, fingerprint
+from silencer.errors import require
+from silencer.graph import Graph, edge_list, from_edges
+from silencer.igraph_bridge import louvain
+from silencer.memo import remember
+from silencer.memory import require_memory
+from silencer.method import Callback
+from silencer.result import Result
+
+from .danmf import DANMF
+from .triangles import common_neighbours
+from .wrapping import Wrapper
+
+_BYTES_PER_ENTRY = 40
+
+
+def add_cliques(A: csr_array, components: int, seed: int) -> Adjacency:
+    sources, targets, _ = edge_list(A)
+    motifs = from_edges(A.shape[0], sources, targets, common_neighbours(A, sources, targets))
+    if not motifs.nnz:
+        return A
+    component = connected_components(motifs, directed=False)[1]
+    largest = np.argsort(-np.bincount(component), kind="stable")[:components]
+    members = np.flatnonzero(np.isin(component, largest) & (degrees(motifs) > 0)).astype(np.int32)
+    modules = louvain(motifs[members][:, members], seed).astype(np.int32)
+    Z = csr_array((np.ones(len(members)), (members, modules)), (A.shape[0], modules.max() + 1))
+    # A clique's edge weighs as much as the mean edge, whatever the unit of the weights.
+    return SparseLowRank(A / A.data.mean() - diags_array(degrees(Z)), Z, Z)
+
+
+@dataclass(frozen=True)
+class EdMot(Wrapper):
+    #: How many of the triangle graph's largest components are split into modules.
+    components: int = 1
+
+    def __post_init__(self) -> None:
+        require(self.components >= 1, f"components must be 1 or more, not {self.components}")
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        A = graph.sparse("edmot")
+        key = ("edmot", fingerprint(A), self.components, seed)
+        enhanced = remember(key, lambda: add_cliques(A, self.components, seed))
+        if isinstance(enhanced, SparseLowRank) and not isinstance(self.detector, DANMF):
+            Z = enhanced.left
+            require_memory(np.square(Z.sum(axis=0)).sum() * _BYTES_PER_ENTRY, "edmot's cliques")
+            enhanced = (enhanced.sparse + Z @ Z.T).sorted_indices()
+        return self.detect_on(graph, enhanced, k, seed, callback, {})

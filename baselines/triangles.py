@@ -1,0 +1,32 @@
+"""Counting common neighbours without forming A², which a hub would make dense."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from silencer.adjacency import Array
+from silencer.compiled import kernel
+
+
+def common_neighbours(A: csr_array, ends: Array, other_ends: Array) -> Array:
+    """(A²)ᵢⱼ of the unweighted graph for each pair, at the cost of the pair's smaller degree."""
+    counts = np.zeros(len(ends))
+    _count(A.indptr, A.indices, ends.astype(np.int64), other_ends.astype(np.int64), counts)
+    return counts
+
+
+@kernel
+def _count(indptr: Array, indices: Array, ends: Array, other_ends: Array, counts: Array) -> None:
+    for pair in range(len(ends)):
+        few, many = ends[pair], other_ends[pair]
+        if indptr[few + 1] - indptr[few] > indptr[many + 1] - indptr[many]:
+            few, many = many, few
+        low, stop = indptr[many], indptr[many + 1]
+        for node in indices[indptr[few] : indptr[few + 1]]:
+            high = stop
+            while low < high:
+                middle = (low + high) // 2
+                if indices[middle] < node:
+                    low = middle + 1
+                else:
+                    high = middle
+            counts[pair] += low < stop and indices[low] == node
