@@ -1,6 +1,8 @@
 """The `silencer` command. Nothing heavy is imported until the arguments are understood."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -44,6 +46,11 @@ log = logging.getLogger("silencer")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        # The process is ours. Scanning the libraries' objects for cycles, as they load and again
+        # at exit, would take a quarter of a small job's time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     options = vars(_parser().parse_args(arguments))
     with _showing_messages():
         try:

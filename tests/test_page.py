@@ -67,6 +67,13 @@ def test_matrix_is_ordered_by_community():
     assert (pixels(page(graph, result)) == ImageColor.getrgb(ALERT)).all(axis=2).sum() == 4
 
 
+def test_large_graph_says_what_the_pictures_leave_out():
+    html = page(*ring(70, 10))
+    assert "the largest 60 of 70" in section(html, "drawing")
+    assert "the largest 60 of 70" in section(html, "matrix")
+    assert section(html, "communities").count('class="chip"') == 70
+
+
 def test_central_nodes_and_cohesion():
     graph = as_graph(nx.Graph([(0, 1), (1, 2), (2, 3), (3, 4), (2, 4), (2, 5)]))
     communities = rank_communities(graph.adjacency, np.array([7, 7, 3, 3, 3, 3]))
@@ -75,7 +82,7 @@ def test_central_nodes_and_cohesion():
     np.testing.assert_allclose(communities.cohesion, [8 / 9, 2 / 3])
 
 
-@pytest.mark.parametrize(("cliques", "size", "discs"), [(7, 9, 63), (60, 10, 60)])
+@pytest.mark.parametrize(("cliques", "size", "discs"), [(7, 9, 63), (70, 10, 60)])
 def test_discs_lie_on_the_page_and_do_not_overlap(cliques, size, discs):
     graph, result = ring(cliques, size)
     drawing = draw(graph, result, rank_communities(graph.adjacency, result.labels))

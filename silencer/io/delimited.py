@@ -151,6 +151,8 @@ def _regular_rest(rows: _Rows, width: int) -> list[Table]:
     data, start, end = rows.data, rows.file.tell(), len(rows.data)
     while end > start and data[end - 1] == ord("\n"):
         end -= 1
+    if start >= end:
+        return []
     signs = [f"{before}{mark}" for mark in rows.marks for before in "\n\t "]
     signs += ["\t", "  ", "\n ", " {"] if rows.separator == " " else [' "']
     for sign in map(str.encode, signs):
@@ -158,9 +160,12 @@ def _regular_rest(rows: _Rows, width: int) -> list[Table]:
         if data.find(sign[-1:], start) >= 0 and data.find(sign, start - 1) >= 0:
             return []
     names = [str(column) for column in range(width)]
+    # Arrow's threads can outlive the call, and one that frees Python's memory at exit aborts.
+    copy = pa.allocate_buffer(len(data) - start)
+    memoryview(copy).cast("B")[:] = memoryview(data)[start:]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[start:],
+            pa.BufferReader(copy),
             pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
             pyarrow.csv.ParseOptions(delimiter=rows.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(

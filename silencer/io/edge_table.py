@@ -92,7 +92,7 @@ def _split_loners(table: Table, ends: tuple[int, int], weight: int | None) -> tu
     if weight is not None:
         broken |= ~linked & table.filled(weight)
     table.refuse(broken, "the edge from {} has no target", source)
-    require(linked.any(), "the graph has no edges")
+    require(linked.any(), "no row has a target, so the graph has no edges")
     return table.where(linked), table.where(~linked)
 
 

@@ -7,14 +7,13 @@ import numpy as np
 from silencer.adjacency import Array
 from silencer.graph import Graph, edge_list
 from silencer.io.edges import counted
-from silencer.page.communities import Communities
+from silencer.page.communities import MOST_COMMUNITIES, Communities
 from silencer.page.findings import suspects
 from silencer.page.placement import pack, spring
 from silencer.result import Result
 
 MOST_NODES = 500
 MOST_EDGES = 6000
-MOST_COMMUNITIES = 120
 LINKS_EACH = 3
 
 WIDTH = 1000
@@ -115,7 +114,7 @@ def _communities(graph: Graph, result: Result, communities: Communities) -> Draw
     np.put_along_axis(strongest, np.argsort(-edges, kind="stable")[:, :LINKS_EACH], True, axis=1)
     links = edges * (strongest | strongest.T)
     radii = np.maximum(np.sqrt(communities.sizes[:shown] / communities.sizes[0]), 0.06)
-    centres = pack(spring(links), 1.15 * radii + 0.45 * radii.mean(), _ASPECT)
+    centres = pack(spring(links), 1.15 * radii + 0.6 * radii.mean(), _ASPECT)
 
     labels = communities.labels[:shown]
     discs = [
@@ -128,13 +127,13 @@ def _communities(graph: Graph, result: Result, communities: Communities) -> Draw
         )
         for rank, label in enumerate(labels)
     ]
-    widest = float(np.clip(40 / np.sqrt(shown), 2.5, 12))
+    widest = float(min(28 / np.sqrt(shown), 12))
     lines = [
         Line(
             centres[i],
             centres[j],
             "suspect" if 2 * suspect[i, j] > edges[i, j] else "between",
-            0.3 + widest * edges[i, j] / edges.max(),
+            widest * np.sqrt(edges[i, j] / edges.max()),
             f"{labels[i]} – {labels[j]}: {counted(edges[i, j], 'edge')}"
             + (f", {suspect[i, j]:,} suspect" if suspect[i, j] else ""),
         )

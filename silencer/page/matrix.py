@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 
 from silencer.adjacency import Array
 from silencer.graph import Graph, edge_list
-from silencer.page.communities import ALERT, PALETTE, Communities
+from silencer.page.communities import ALERT, MOST_COMMUNITIES, PALETTE, Communities
 from silencer.page.findings import suspects
 from silencer.result import Result
 
@@ -17,15 +17,25 @@ MOST_CELLS = 400
 _BETWEEN = "#4b5563"
 
 
+def shown_nodes(communities: Communities) -> Array:
+    """The nodes in order; with many communities only the largest, or no block could be seen."""
+    if len(communities) > MOST_COMMUNITIES:
+        return np.concatenate(communities.members[:MOST_COMMUNITIES])
+    unplaced = np.flatnonzero(communities.ranks == len(communities))
+    return np.concatenate([*communities.members, unplaced])
+
+
 def matrix_picture(graph: Graph, result: Result, communities: Communities) -> str:
     """A PNG as a data URL. Past `MOST_CELLS` nodes, a cell stands for several and shows density."""
-    n, ranks = graph.n_nodes, communities.ranks
-    side = min(n, MOST_CELLS)
-    order = np.concatenate([*communities.members, np.flatnonzero(ranks == len(communities))])
-    cell = np.argsort(order) * side // n
+    order, ranks = shown_nodes(communities), communities.ranks
+    n, side = len(order), min(len(order), MOST_CELLS)
+    cell = np.full(graph.n_nodes, -1)
+    cell[order] = np.arange(n) * side // n
 
     def count(sources: Array, targets: Array) -> Array:
-        half = np.bincount(cell[sources] * side + cell[targets], minlength=side**2)
+        rows, columns = cell[sources], cell[targets]
+        shown = (rows >= 0) & (columns >= 0)
+        half = np.bincount(rows[shown] * side + columns[shown], minlength=side**2)
         return half.reshape(side, side) + half.reshape(side, side).T
 
     edges, suspect = count(*edge_list(graph.sparse("a picture"))[:2]), count(*suspects(result))

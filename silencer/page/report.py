@@ -7,7 +7,7 @@ import numpy as np
 
 from silencer.graph import Graph
 from silencer.page import drawing, findings, matrix
-from silencer.page.communities import ALERT, Communities, rank_communities
+from silencer.page.communities import ALERT, MOST_COMMUNITIES, Communities, rank_communities
 from silencer.result import Result
 
 _COMMUNITY_ROWS = 500
@@ -44,9 +44,10 @@ def render(graph: Graph, result: Result, title: str, summary: str, settings: str
         width=drawing.WIDTH,
         links_each=drawing.LINKS_EACH,
         matrix=matrix.matrix_picture(graph, result, communities),
-        nodes_per_cell=-(-graph.n_nodes // matrix.MOST_CELLS),
+        nodes_per_cell=-(-len(matrix.shown_nodes(communities)) // matrix.MOST_CELLS),
         edges=_most_suspect(result),
         uncertain=_least_certain(result, communities),
+        most_pictured=MOST_COMMUNITIES,
         alert=ALERT,
     )
 
