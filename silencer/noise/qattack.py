@@ -38,7 +38,7 @@ class QAttack:
     #: The share of the edges to rewire.
     share: float = 0.05
     target: str = "louvain"
-    population: int = 40
+    population: int = 20
     generations: int = 200
     crossover: float = 0.8
     mutation: float = 0.1
