@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -33,7 +33,7 @@ class SparseLowRank:
         return (self.sparse + self.left @ self.right.T).toarray()
 
 
-Adjacency = csr_array | SparseLowRank
+Adjacency: TypeAlias = csr_array | SparseLowRank
 
 
 def parts(A: Adjacency) -> tuple[csr_array, ...]:

@@ -31,7 +31,7 @@ def kernel(function: Function) -> Function:
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     # NUMBA_NUM_THREADS follows the CPU affinity, and joblib sets it to each job's share.
-    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
+    return ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
 def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
@@ -40,7 +40,8 @@ def _load(loader: Callable[..., Graph], arguments: str) -> Graph:
 class Job:
     def __init__(self, source: DictConfig) -> None:
         self._source = source
-        self.raw: Any = OmegaConf.to_container(source, resolve=True, throw_on_missing=True)
+        resolved = OmegaConf.to_container(source, resolve=True, throw_on_missing=True)
+        self.raw = cast(dict[str, Any], resolved)
         self.config: Config = construct(Config, self.raw, "")
         config, builder = self.config, Builder()
         construct(DeepNMF, config.model, "model.")

@@ -1,7 +1,9 @@
 """Optuna's own plots of a study, as artifacts of its parent run."""
 
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import matplotlib.pyplot as plt
 import optuna
@@ -12,7 +14,10 @@ from silencer.experiment.store import open_store
 
 def log_study_plots(run_id: str, study: optuna.Study, objective: str) -> None:
     plt.switch_backend("agg")
-    plots = {"history.png": plot_optimization_history, "importance.png": plot_param_importances}
+    plots: dict[str, Callable[..., Any]] = {
+        "history.png": plot_optimization_history,
+        "importance.png": plot_param_importances,
+    }
     for name, plot in plots.items():
         # Importances are undefined for one trial, or for trials that all score the same.
         with (

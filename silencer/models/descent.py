@@ -5,57 +5,81 @@ per cent non-zero, and a row here costs in proportion to its non-zeros.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array
 
 from silencer.adjacency import Adjacency, Array, SparseLowRank, squared_norm
 from silencer.compiled import kernel, over_rows
-from silencer.linalg import arrays, entries
+from silencer.linalg import arrays, entries, full_csr, multiply
+from silencer.models.updates import inner
+from silencer.prefetch import prefetch
 
-# Above this share of non-zeros, BLAS forms a Gram matrix faster than the sparse kernel.
-_DENSE = 0.15
+# Above this share of non-zeros, a factor multiplies faster as a dense matrix.
+_DENSE = 0.12
 # Loops run over zero-padded multiples of this, so that they are vector code from end to end.
 _LANES = 32
+
+
+class _Factor:
+    """A factor, in the forms that the update of the other one needs."""
+
+    def __init__(self, sparse: csr_array) -> None:
+        self.sparse = sparse
+        self.dense = sparse.toarray() if _is_dense(sparse) else None
+        rows, rank = sparse.shape
+        if self.dense is None:
+            blocks = over_rows(_lower_gram, rows, sparse.nnz**2 / rows, *arrays(sparse), rank)
+            lower: Any = sum(blocks)
+            self.gram = lower + lower.T - np.diag(lower.diagonal())
+        else:
+            self.gram = sum(over_rows(_dense_gram, rows, rows * rank**2 / 8, self.dense))
+
+
+def _is_dense(S: Adjacency) -> bool:
+    return isinstance(S, csr_array) and S.nnz > _DENSE * S.shape[0] * S.shape[1]
 
 
 def descend(
     X: Adjacency, U: csr_array, H: csr_array
 ) -> Iterator[tuple[csr_array, csr_array, float]]:
     """Minimise ``‖X - U Hᵀ‖²``, yielding U, H and that loss after every iteration."""
-    Xt = X if isinstance(X, SparseLowRank) else X.T.tocsr()
-    norm, HtH = squared_norm(X), _gram(H)
+    norm, right = squared_norm(X), _Factor(H)
+    forms = [X, X if isinstance(X, SparseLowRank) else X.T.tocsr()]
+    pairs = [(S, full_csr(S.toarray()) if _is_dense(S) else S) for S in forms]
     while True:
-        U, _ = _update(X, U, H, HtH)
-        UtU = _gram(U)
-        H, cross = _update(Xt, H, U, UtU)
-        HtH = _gram(H)
-        yield U, H, norm - 2 * cross + float(np.sum(UtU * HtH, dtype=np.float64))
+        U, _ = _update(*pairs[0], U, right)
+        left = _Factor(U)
+        H, cross = _update(*pairs[1], H, left)
+        right = _Factor(H)
+        yield U, H, norm - 2 * cross + inner(left.gram, right.gram)
 
 
-def _update(X: Adjacency, U: csr_array, H: csr_array, HtH: Array) -> tuple[csr_array, float]:
-    """U after one pass over its coordinates, and its inner product with X H."""
-    if isinstance(X, SparseLowRank):
-        # (S + L Rᵀ) H = [S L] [H; Rᵀ H], which is one sparse product again.
-        X, H = hstack([X.sparse, X.left], "csr"), vstack([H, X.right.T.tocsr() @ H], "csr")
+def _update(X: Adjacency, full: Adjacency, U: csr_array, H: _Factor) -> tuple[csr_array, float]:
+    """U after one pass over its coordinates, and its inner product with X H.
+
+    X H is handed to the kernel as a dense part and a sparse product, either of which may be empty.
+    """
     rows, rank = U.shape
-    work = (rows + U.nnz // 4) * rank + 4 * X.nnz * H.nnz // H.shape[0]
+    if H.dense is not None:
+        known, S = multiply(full, H.dense), csr_array(X.shape, dtype=np.float32)
+    elif isinstance(X, SparseLowRank):
+        known, S = multiply(X.left, (X.right.T @ H.sparse).toarray(order="C")), X.sparse
+    else:
+        known, S = np.empty((0, rank), dtype=np.float32), X
+    work = (rows + U.nnz // 4) * rank + 4 * S.nnz * H.sparse.nnz // X.shape[1]
     before, after = np.zeros((2, rank, -(-rank // _LANES) * _LANES), dtype=np.float32)
-    before[:, :rank], after[:, :rank] = np.tril(HtH, -1), np.triu(HtH, 1)
-    operands = (arrays(X), arrays(U), arrays(H), before, after, HtH.diagonal().copy())
-    blocks = over_rows(_descend_rows, rows, work, *operands)
+    before[:, :rank], after[:, :rank] = np.tril(H.gram, -1), np.triu(H.gram, 1)
+    gram = (before, H.gram.diagonal().copy(), after)
+    blocks = over_rows(_descend_rows, rows, work, known, *map(arrays, (S, H.sparse, U)), gram)
     counts, indices, data, cross = zip(*blocks, strict=True)
     indptr = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
     return csr_array((np.concatenate(data), np.concatenate(indices), indptr), U.shape), sum(cross)
 
 
-def _gram(U: csr_array) -> Array:
-    rows, rank = U.shape
-    if U.nnz > _DENSE * rows * rank:
-        dense = U.toarray()
-        return dense.T @ dense
-    lower = sum(over_rows(_lower_gram, rows, U.nnz**2 / rows, *arrays(U), rank))
-    return lower + lower.T - np.diag(lower.diagonal())
+def _dense_gram(start: int, stop: int, U: Array) -> Array:
+    return U[start:stop].T @ U[start:stop]
 
 
 @kernel
@@ -73,12 +97,13 @@ def _lower_gram(
 
 @kernel
 def _descend_rows(
-    start: int, stop: int, X: tuple, U: tuple, H: tuple, before: Array, after: Array, pivots: Array
+    start: int, stop: int, known: Array, X: tuple, H: tuple, U: tuple, G: tuple
 ) -> tuple[Array, Array, Array, float]:
-    """Set each u[t] in turn to max(0, (x H)[t] - sum of G[t, s] u[s] over s != t) / G[t, t].
+    """Set each u[t] in turn to max(0, target[t] - sum of G[t, s] u[s] over s != t) / G[t, t].
 
-    `before`, `pivots` and `after` are the parts of G = HᵀH below, on and above its diagonal.
+    The targets are ``known + X H``. G = HᵀH comes as its parts below, on and above the diagonal.
     """
+    before, pivots, after = G
     (x_indptr, x_indices, x_data), (u_indptr, u_indices, u_data) = X, U
     h_indptr, h_indices, h_data = H
     rank, width = before.shape
@@ -89,9 +114,17 @@ def _descend_rows(
     target, residual = np.zeros(width, dtype=np.float32), np.empty(width, dtype=np.float32)
     stored, cross = 0, 0.0
     for i in range(start, stop):
-        for s in range(width):
-            target[s] = 0
+        if len(known):
+            for s in range(rank):
+                target[s] = known[i, s]
+        else:
+            for s in range(width):
+                target[s] = 0
         for e in entries(x_indptr, i):
+            if np.int64(e) + 4 < len(x_data):
+                ahead = np.int64(h_indptr[x_indices[np.int64(e) + 4]]) * 4
+                prefetch(np.int64(h_indices.ctypes.data) + ahead, 128)
+                prefetch(np.int64(h_data.ctypes.data) + ahead, 128)
             value = x_data[e]
             for f in entries(h_indptr, x_indices[e]):
                 target[h_indices[f]] += value * h_data[f]

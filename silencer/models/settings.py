@@ -27,7 +27,7 @@ _FIRST_LAYER_ENTRIES = 32_000_000
 
 
 def _is_count(value: object) -> bool:
-    return isinstance(value, Integral) and value >= 1
+    return isinstance(value, Integral) and int(value) >= 1
 
 
 @dataclass(frozen=True)

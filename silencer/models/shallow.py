@@ -18,6 +18,12 @@ _ROUNDING = 1e-5
 
 
 class ShallowFactors:
+    # C, C ⊙ A and C ⊙ UV share one pattern; `_UV` holds the entries of UV there.
+    _C: csr_array
+    _CA: csr_array
+    _CUV: csr_array
+    _UV: Array
+
     def __init__(self, A: Adjacency, U: Array, H: Array, lam: float, readout: str) -> None:
         self.A, self.U, self.H, self.lam, self.readout = A, U.copy(), H.copy(), lam, readout
         self.n_pixels = len(H) ** 2

@@ -1,6 +1,7 @@
 """Tables, figures and one page for an experiment, from what MLflow holds of it."""
 
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 
@@ -9,7 +10,7 @@ from silencer.experiment.report import curves, documents, pictures, tables
 from silencer.experiment.report.runs import choose_reference, load_runs
 from silencer.io.write import atomic, write_text
 
-_STYLE = {
+_STYLE: Any = {
     "text.parse_math": False,  # names are the user's text, dollar signs included
     "font.size": 9,
     "axes.spines.top": False,

@@ -1,9 +1,10 @@
 """The figures that are curves: accuracy against noise, sensitivity and convergence."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib import color_sequences
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
@@ -18,12 +19,12 @@ def against_noise(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     variants = list(runs.variant.drop_duplicates().sort_values())
     if not 0 < len(variants) <= MOST_COLUMNS:
         return
-    colours = [*colormaps["tab10"].colors, *colormaps["tab20b"].colors[::4]]
+    colours = [*color_sequences["tab10"], *color_sequences["tab20b"][::4]]
     ours = set(runs.variant[is_reference(runs, reference)])
     for name in ("nmi", "ari") if main_metric(runs) == "nmi" else ("modularity",):
         datasets = by_dataset(runs.assign(value=metric(runs, name)).dropna(subset="value"))
         figure, axes = panels(len(datasets))
-        handles = {}
+        handles: dict[int, Any] = {}
         for ax, (dataset, some) in zip(axes, datasets, strict=True):
             noises = list(some.noise.drop_duplicates().sort_values())
             for variant, own in some.groupby("variant", observed=True):

@@ -51,13 +51,23 @@ def misplaced(truth: Array, labels: Array) -> Array:
 def _draw_graph(ax: Axes, title: str, drawing: dict[str, Array], places: Array) -> None:
     removed = set(map(tuple, drawing["removed"]))
     kept = [edge for edge in drawing["edges"] if tuple(edge) not in removed]
-    ax.add_collection(LineCollection(places[kept], colors="#c4c4c4", linewidths=0.5))
+    ax.add_collection(LineCollection(list(places[kept]), colors="#c4c4c4", linewidths=0.5))
     for key, style in (("added", "solid"), ("removed", "dashed")):
-        lines = places[drawing[key]]
+        lines = list(places[drawing[key]])
         ax.add_collection(LineCollection(lines, colors=_RED, linewidths=0.9, linestyles=style))
     wrong, size = misplaced(drawing["truth"], drawing["labels"]), 400 / len(places) ** 0.5
-    ax.scatter(*places.T, size, _CLASSES[drawing["truth"] % len(_CLASSES)], zorder=2)
-    ax.scatter(*places[wrong].T, 1.8 * size, "none", edgecolors=_RED, linewidths=1.5, zorder=3)
+    ax.scatter(
+        places[:, 0], places[:, 1], s=size, c=_CLASSES[drawing["truth"] % len(_CLASSES)], zorder=2
+    )
+    ax.scatter(
+        places[wrong, 0],
+        places[wrong, 1],
+        s=1.8 * size,
+        c="none",
+        edgecolors=_RED,
+        linewidths=1.5,
+        zorder=3,
+    )
     ax.set_title(f"{title}: {wrong.sum()} misplaced")
     ax.set_axis_off()
 
@@ -126,10 +136,10 @@ def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
         )
         ax.set(xlabel="node", ylabel="node" if rows == columns else "community")
         ax.set_title(title, pad=10)
-        ax.yaxis.get_major_locator().set_params(integer=True)
+        ax.locator_params(axis="y", integer=True)
         if drawing:
             touched = np.unique([*drawing["added"], *drawing["removed"]])
-            top = {"transform": ax.get_xaxis_transform(), "clip_on": False}
+            top: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
             ax.plot(touched, [1.03] * len(touched), "v", color=_RED, markersize=3, **top)
     figure.colorbar(image, ax=axes, label="W", shrink=min(1, 4 / len(axes)))
     caption = (

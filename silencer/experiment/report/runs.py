@@ -16,7 +16,7 @@ from silencer.experiment.tracking import FORMAT_VERSION
 #: The columns that name a row of a table, and with the method's variant, one cell.
 ROW = ["dataset", "noise"]
 CELL = [*ROW, "variant"]
-_LEVELS = ("noise.p", "noise.first.p", "noise.share")
+_LEVELS = ("noise.p", "noise.first.p", "noise.share", "noise.first.share")
 # The keys that tell settings apart, by how much they say; all others come between these.
 _FIRST, _LAST = ("tuning", "scheduler", "model"), ("code", "data", "tuning.study", "settings")
 

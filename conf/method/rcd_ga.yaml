@@ -1,0 +1,18 @@
+label: rcd_ga
+_target_: silencer.baselines.rcd_ga.RCDGA
+beta_a: ${default:}
+beta_d: ${default:}
+population: ${default:}
+generations: ${default:}
+search: ${default:}
+warm_sweeps: ${default:}
+detector:
+  label: danmf
+  _target_: silencer.baselines.danmf.DANMF
+  model: ${model}
+space:
+  model:
+    lam: {low: 0.001, high: 1.0, log: true, grid: [0.001, 0.01, 0.1, 1.0]}
+  method:
+    beta_a: {low: 0.01, high: 1.0, log: true, grid: [0.01, 0.1, 1.0]}
+    beta_d: {low: 0.01, high: 1.0, log: true, grid: [0.01, 0.1, 1.0]}
