@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.polynomial.chebyshev import chebinterpolate
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from silencer.adjacency import Array
 from silencer.compiled import in_threads, kernel
@@ -18,7 +19,7 @@ from silencer.linalg import arrays, entries
 
 Kept = TypeVar("Kept")
 
-_WIDTH = 64
+_WIDTH = 32
 _TOLERANCE = 1e-6
 _MOST_TERMS = 1000
 _SECONDS_PER_PRODUCT = 3e-10
@@ -40,12 +41,15 @@ def scan(
     series = series[: np.flatnonzero(abs(series) > _TOLERANCE * abs(series).max())[-1] + 1]
     work = float(n) * len(series) * sum(factor.nnz + n for factor in factors)
     require_time(work * _SECONDS_PER_PRODUCT, user)
-    outer, *inner = (arrays(factor.astype(np.float32)) for factor in factors)
+    # Neighbours that lie close in memory make the products much faster.
+    order = reverse_cuthill_mckee(factors[0], symmetric_mode=True)
+    place = np.argsort(order)
+    outer, *inner = (arrays(factor[order][:, order].astype(np.float32)) for factor in factors)
 
     def block(first: int) -> Kept:
         rows = np.arange(first, min(first + _WIDTH, n))
         latest, earlier, spare = np.zeros((3, n, _WIDTH), np.float32)
-        latest[rows, rows - first] = series[-1]
+        latest[place[rows], rows - first] = series[-1]
         # Clenshaw's recurrence, b = c + 2xb′ - b″, whose last step takes x for 2x.
         for term in reversed(range(len(series) - 1)):
             scale, operand = (2 if term else 1) / radius, latest
@@ -54,8 +58,8 @@ def scan(
                 operand = spare
             _step(*outer, scale, operand, -scale * middle, latest, -1.0, earlier)
             latest, earlier = earlier, latest
-            latest[rows, rows - first] += series[term]
-        return keep(first, latest.T[: len(rows)])
+            latest[place[rows], rows - first] += series[term]
+        return keep(first, latest[place].T[: len(rows)])
 
     return in_threads(block, range(0, n, _WIDTH))
 

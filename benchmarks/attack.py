@@ -1,0 +1,46 @@
+"""The Q-attack against random rewiring of the same budget: python benchmarks/attack.py [seeds]"""
+
+import sys
+import time
+
+import numpy as np
+
+import silencer
+from silencer.graph import Graph
+from silencer.igraph_bridge import louvain
+from silencer.metrics import modularity
+from silencer.noise.changes import flip
+from silencer.noise.qattack import QAttack
+from silencer.noise.rewirings import Rewirings
+
+
+def louvain_q(graph: Graph) -> float:
+    """The mean over 20 runs that the attack has not seen."""
+    A = graph.sparse("louvain")
+    return float(np.mean([modularity(A, louvain(A, seed)) for seed in range(1000, 1020)]))
+
+
+def main(seeds: int) -> None:
+    attack = QAttack()
+    print("| Network | Edges rewired | Q, clean | Q, random rewiring | Q, attacked | CPU seconds |")
+    print("| --- " * 6 + "|")
+    for name in ("karate", "football", "polbooks"):
+        graph = silencer.load_dataset(name)
+        clean, budget = louvain_q(graph), round(attack.share * graph.adjacency.nnz / 2)
+        rows = []
+        for seed in range(seeds):
+            rng = np.random.default_rng(seed)
+            space = Rewirings(graph, rng)
+            start = time.process_time()
+            best = attack.search(graph, budget, seed)  # `apply` would read the cache
+            seconds = time.process_time() - start
+            changes = space.codes(space.random(1, budget)).ravel(), best
+            rows.append([*(louvain_q(flip(graph, codes, rng).graph) for codes in changes), seconds])
+        random, attacked, seconds = np.mean(rows, axis=0)
+        print(
+            f"| {name} | {budget} | {clean:.3f} | {random:.3f} | {attacked:.3f} | {seconds:.1f} |"
+        )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 3)

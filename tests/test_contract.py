@@ -1,0 +1,132 @@
+"""Every method on the same awkward graphs: a label per node or a clear refusal."""
+
+import random
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from silencer.baselines.danmf import DANMF
+from silencer.baselines.dnmf import DNMF
+from silencer.baselines.dranmf import DRANMF
+from silencer.baselines.edmot import EdMot
+from silencer.baselines.leiden import Leiden
+from silencer.baselines.nd import ND
+from silencer.baselines.ne import NE
+from silencer.baselines.nmf import NMF
+from silencer.baselines.rcd_ga import RCDGA
+from silencer.baselines.rcd_se import RCDSE
+from silencer.baselines.spectral import Spectral
+
+from silencer.auto import Auto
+from silencer.errors import FitError, InputError
+from silencer.graph import Graph, edge_list, from_edges
+from silencer.method import run_method
+from silencer.metrics import agreement
+from silencer.models import DeepNMF, ShallowNMF, Training
+from silencer.noise.mixed import Mixed
+from silencer.silencing import Silencing
+
+SHORT = {"pretrain_iter": 20, "rounds": 4, "sweeps": 25}
+DEEP = DeepNMF(**SHORT)
+METHODS = {
+    "silencer": Silencing(DEEP),
+    "silencer_nmf": Silencing(ShallowNMF(**SHORT)),
+    "nmf": NMF(Training(**SHORT)),
+    "dnmf": DNMF(DEEP),
+    "danmf": DANMF(DEEP),
+    "dranmf": DRANMF(DEEP),
+    "nd": ND(DANMF(DEEP)),
+    "ne": NE(DANMF(DEEP)),
+    "edmot": EdMot(DANMF(DEEP)),
+    "rcd_ga": RCDGA(DANMF(DEEP), population=4, generations=2),
+    "rcd_se": RCDSE(DANMF(DEEP), samples=1),
+    "leiden": Leiden(),
+    "spectral": Spectral(restarts=2),
+    "auto": Auto(),
+}
+NEED_SPARSE = {"nd", "ne", "edmot", "rcd_ga", "rcd_se", "leiden", "auto"}
+
+
+def graph_of(network, isolated=0, weights=None):
+    sources, targets, _ = edge_list(csr_array(nx.to_scipy_sparse_array(network)))
+    n = len(network) + isolated
+    return Graph(np.arange(n), from_edges(n, sources, targets, weights))
+
+
+PLANTED = nx.planted_partition_graph(2, 20, 0.7, 0.02, seed=0)
+WEIGHTS = np.random.default_rng(0).uniform(1, 3, PLANTED.number_of_edges())
+#: These have two communities that any method should find.
+CLEAR = {
+    "disconnected": graph_of(nx.planted_partition_graph(2, 20, 0.7, 0, seed=0)),
+    "isolated nodes": graph_of(PLANTED, isolated=3),
+    "heavy weights": graph_of(PLANTED, weights=1e9 * WEIGHTS),
+    "light weights": graph_of(PLANTED, weights=1e-9 * WEIGHTS),
+}
+GRAPHS = CLEAR | {
+    "star": graph_of(nx.star_graph(12)),
+    "clique": graph_of(nx.complete_graph(8)),
+    "no triangles": graph_of(nx.grid_2d_graph(4, 5)),
+    "one edge": graph_of(nx.path_graph(2)),
+    "one edge among isolated nodes": graph_of(nx.path_graph(2), isolated=4),
+    "path of three": graph_of(nx.path_graph(3)),
+}
+
+
+def outcome(method, graph, k=2):
+    try:
+        return run_method(method, graph, k, seed=1)
+    except (InputError, FitError) as error:
+        return str(error)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("shape", GRAPHS)
+@pytest.mark.parametrize("name", METHODS)
+def test_labels_every_node_or_refuses_and_does_the_same_again(name, shape):
+    graph = GRAPHS[shape]
+    before = graph.adjacency.toarray()
+    first, second = (outcome(METHODS[name], graph) for _ in range(2))
+    assert np.array_equal(graph.adjacency.toarray(), before)
+    if isinstance(first, str):
+        assert shape not in CLEAR, first
+        assert first == second
+        assert "\n" not in first
+        assert "finite" not in first and "diverged" not in first
+        return
+    assert np.array_equal(first.nodes, graph.nodes)
+    assert np.array_equal(first.labels, second.labels)
+    assert (first.labels[before.sum(axis=1) == 0] == -1).all()
+    assert np.isfinite(list(first.measures.values())).all()
+    if shape in CLEAR:
+        assert agreement(np.arange(40) // 20, first.labels[:40])["ari"] > 0.85
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_runs_under_mixed_noise_or_names_a_method_that_does(name):
+    result = outcome(METHODS[name], Mixed(rank=2).apply(graph_of(PLANTED), 0).graph)
+    if name in NEED_SPARSE:
+        assert "needs a sparse graph" in result
+    else:
+        assert agreement(np.arange(40) // 20, result.labels)["ari"] > 0.85
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_without_k_it_chooses_one_or_asks(name):
+    result = outcome(METHODS[name], graph_of(PLANTED), k=None)
+    assert result.n_communities == 2 if name in ("auto", "leiden") else "needs k" in result
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_leaves_global_random_state_alone(name):
+    def draws():
+        edges = igraph.Graph.Erdos_Renyi(20, 0.3).get_edgelist()
+        return edges, random.random(), np.random.random()  # noqa: NPY002
+
+    state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    expected = draws()
+    random.setstate(state[0])
+    np.random.set_state(state[1])  # noqa: NPY002
+    run_method(METHODS[name], graph_of(PLANTED), 2, seed=1)
+    assert draws() == expected
