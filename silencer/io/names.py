@@ -1,5 +1,7 @@
 """Which cells name the same thing."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,6 +10,7 @@ from silencer.adjacency import Array
 from silencer.io.formulas import unescape
 
 _BUCKETS = 32
+_THREADS = 4
 
 
 def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, Array]:
@@ -27,17 +30,24 @@ def _number(chunks: list[pa.Array]) -> tuple[pa.Array, Array]:
 
     A hash table of a million names misses the cache on every cell. Those of the buckets fit in it.
     """
+
+    def encoded(bucket: dict[int, Array]) -> list[pa.DictionaryArray]:
+        cells = pa.chunked_array([chunks[i].take(rows) for i, rows in bucket.items()])
+        return cells.dictionary_encode().chunks
+
     codes = np.empty(sum(map(len, chunks)), np.int32)
     shares = np.split(codes, np.cumsum([len(chunk) for chunk in chunks]))
     names, count = [], 0
-    for bucket in zip(*map(_buckets, chunks), strict=True):
-        picked = {i: rows for i, rows in enumerate(bucket) if len(rows)}
-        if picked:
-            cells = pa.chunked_array([chunks[i].take(rows) for i, rows in picked.items()])
-            encoded = cells.dictionary_encode().chunks
-            for (i, rows), part in zip(picked.items(), encoded, strict=True):
+    with ThreadPoolExecutor(min(pa.cpu_count(), _THREADS)) as pool:
+        buckets = [
+            {i: rows for i, rows in enumerate(bucket) if len(rows)}
+            for bucket in zip(*pool.map(_buckets, chunks), strict=True)
+        ]
+        buckets = list(filter(None, buckets))
+        for bucket, parts in zip(buckets, pool.map(encoded, buckets), strict=True):
+            for (i, rows), part in zip(bucket.items(), parts, strict=True):
                 shares[i][rows] = part.indices.to_numpy() + count
-            names.append(encoded[-1].dictionary)
+            names.append(parts[-1].dictionary)
             count += len(names[-1])
     return pa.concat_arrays(names), codes
 

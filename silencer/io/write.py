@@ -46,8 +46,9 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def write_text(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
-    with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(pieces)
+    with atomic(path) as draft, draft.open("wb") as file:
+        # A file's name, which the report shows, need not be valid Unicode.
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
 
 
 def communities_csv(result: Result) -> Iterator[str]:
