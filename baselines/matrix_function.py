@@ -5,10 +5,10 @@ the same function needs only sparse products, and nothing larger than one block 
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebinterpolate
+from numpy.polynomial import Chebyshev
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
@@ -26,7 +26,7 @@ _SECONDS_PER_PRODUCT = 3e-10
 
 
 def scan(
-    function: Callable[[Array], Array],
+    function: Callable[[Any], Any],
     factors: Sequence[csr_array],
     spectrum: tuple[float, float],
     keep: Callable[[int, Array], Kept],
@@ -37,7 +37,7 @@ def scan(
     M is the product of `factors`, and `spectrum` holds the bounds of its eigenvalues.
     """
     n, middle, radius = factors[0].shape[0], sum(spectrum) / 2, (spectrum[1] - spectrum[0]) / 2
-    series = chebinterpolate(lambda x: function(middle + radius * x), _MOST_TERMS)
+    series = Chebyshev.interpolate(function, _MOST_TERMS, spectrum).coef
     series = series[: np.flatnonzero(abs(series) > _TOLERANCE * abs(series).max())[-1] + 1]
     work = float(n) * len(series) * sum(factor.nnz + n for factor in factors)
     require_time(work * _SECONDS_PER_PRODUCT, user)

@@ -40,7 +40,7 @@ class Individual(NamedTuple):
 
 
 def _count(labels: Array) -> int:
-    return np.count_nonzero(np.bincount(labels[labels >= 0]))
+    return int(np.count_nonzero(np.bincount(labels[labels >= 0])))
 
 
 class Genes:

@@ -44,7 +44,7 @@ class Rewirings:
         """Redraw v, or w, or all three."""
         hit = self.rng.random(genes.shape[1:]) < chance
         old = genes[:, hit]
-        kind = self.rng.integers(3, size=old.shape[1])
+        kind = self.rng.integers(3, size=old.shape[1:])
         new = self._around(np.where(kind == 2, self.rng.choice(self.movable, len(kind)), old[0]))
         new[2, kind == 0], new[1, kind == 1] = old[2, kind == 0], old[1, kind == 1]
         proposed = genes.copy()
