@@ -21,10 +21,11 @@ def edges(graph):
     return {"~".join(sorted([graph.nodes[i], graph.nodes[j]])): weight for i, j, weight in rows}
 
 
-@pytest.fixture(params=[200, 2], ids=["csv module", "arrow"])
+@pytest.fixture(params=[(200, 1000), (2, 1000), (2, 5)], ids=["csv module", "arrow", "both"])
 def read(request, tmp_path, monkeypatch, caplog):
     """Read text. With a short head, even these small files reach the fast parser."""
-    monkeypatch.setattr(delimited, "HEAD_ROWS", request.param)
+    monkeypatch.setattr(delimited, "HEAD_ROWS", request.param[0])
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", request.param[1])
     caplog.set_level(logging.INFO, "silencer")
 
     def read(text, truth=None, **options):

@@ -1,7 +1,7 @@
 """Delimited text as a Table.
 
-The csv module defines how a file is read. Arrow's parser, many times faster, takes over after the
-first rows when the rest has nothing on which the two could differ.
+The csv module defines how a file is read. Arrow's parser, many times faster, takes each block
+after the first rows that has nothing on which the two could differ.
 """
 
 import csv
@@ -18,6 +18,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from silencer.adjacency import Array
 from silencer.errors import InputError, require
 from silencer.io import headings
 from silencer.io.files import as_utf8, short_lines
@@ -26,6 +27,7 @@ from silencer.io.options import Options
 from silencer.io.table import SAMPLE_ROWS, Row, Table, from_rows, stack
 
 HEAD_ROWS = SAMPLE_ROWS
+BLOCK_BYTES = 8_000_000
 
 # Some of these would pass for an edge list, and give a wrong graph.
 _OTHER_FORMATS = {
@@ -53,18 +55,23 @@ def read_table(path: Path, options: Options) -> Table:
     rows = _Rows(data, separator, marks)
     head = list(islice(rows, HEAD_ROWS))
     require(head, "it holds only comments; pass --no-comments if names start with # or %")
-    rest = _regular_rest(rows, len(head[-1][1]))
-    parts = from_rows(_commented_header(rows, head) + head) + (rest or from_rows(rows))
-    comments = rows.comments
-    del data, rows
-    return replace(stack(parts), separator=separator, comments=comments)
+    parts = from_rows(_commented_header(rows, head) + head)
+    with rows.file as file:
+        while (start := file.tell()) < len(data):
+            stop = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+            if columns := _regular(data[start:stop], separator, marks, len(head[-1][1])):
+                parts.append(Table(columns, rows.skip(len(columns[0]), stop)))
+            else:
+                parts += from_rows(rows.until(stop))
+    del data
+    return replace(stack(parts), separator=separator, comments=rows.comments)
 
 
 class _Rows:
     """An iterator of rows that keeps count of lines, and sets comments aside."""
 
     def __init__(self, data: bytes, separator: str, marks: tuple[str, ...]) -> None:
-        self.data, self.separator, self.marks = data, separator, marks
+        self.separator, self.marks = separator, marks
         self.file = io.BytesIO(data)
         self.line = 0
         self.comments: list[tuple[int, str]] = []
@@ -88,6 +95,16 @@ class _Rows:
                     line = _ATTRIBUTES.sub(_weight_only, text.replace("\t", " ")).rstrip() + "\n"
             self._record.append(line)
             yield line
+
+    def until(self, stop: int) -> Iterator[Row]:
+        while self.file.tell() < stop and (row := next(self, None)):
+            yield row
+
+    def skip(self, lines: int, stop: int) -> Array:
+        """Pass over lines that were read elsewhere, and give their numbers."""
+        self.file.seek(stop)
+        self.line += lines
+        return np.arange(self.line - lines, self.line, dtype=np.int32) + 1
 
     def __iter__(self) -> "_Rows":
         return self
@@ -146,35 +163,33 @@ def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:
     return []
 
 
-def _regular_rest(rows: _Rows, width: int) -> list[Table]:
-    """The rows not yet read, if each is one line of `width` cells; else nothing."""
-    data, start, end = rows.data, rows.file.tell(), len(rows.data)
-    while end > start and data[end - 1] == ord("\n"):
-        end -= 1
-    if start >= end:
+def _regular(
+    block: bytes, separator: str, marks: tuple[str, ...], width: int
+) -> list[pa.ChunkedArray]:
+    """The columns, if each line of the block is one row of `width` cells; else nothing."""
+    signs = [f"{before}{mark}" for mark in marks for before in "\n\t "]
+    signs += ["  ", "\n ", " \n", " {"] if separator == " " else [' "']
+    if separator == " ":
+        block = block.replace(b"\t", b" ").replace(b" {}\n", b"\n")
+    block = block.removesuffix(b"\n")
+    framed = b"\n%b\n" % block
+    # The search for one byte is much the faster, and usually settles it.
+    if any(sign[-1] in block and sign in framed for sign in map(str.encode, signs)):
         return []
-    signs = [f"{before}{mark}" for mark in rows.marks for before in "\n\t "]
-    signs += ["\t", "  ", "\n ", " {"] if rows.separator == " " else [' "']
-    for sign in map(str.encode, signs):
-        # The search for one byte is much the faster, and usually settles it.
-        if data.find(sign[-1:], start) >= 0 and data.find(sign, start - 1) >= 0:
-            return []
-    names = [str(column) for column in range(width)]
     # Arrow's threads can outlive the call, and one that frees Python's memory at exit aborts.
-    copy = pa.allocate_buffer(len(data) - start)
-    memoryview(copy).cast("B")[:] = memoryview(data)[start:]
+    copy = pa.allocate_buffer(len(block) + 1)
+    memoryview(copy).cast("B")[:] = memoryview(framed)[1:]
+    names = [str(column) for column in range(width)]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(copy),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=rows.separator, ignore_empty_lines=False),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES // 2 + 4096),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),
         )
     except ValueError:
         return []
-    lines = data.count(b"\n", start) + (not data.endswith(b"\n"))
-    if len(table) != lines or data.count(b'"', data.rfind(b"\n", 0, end)) % 2:
-        return []
-    return [Table(table.columns, np.arange(lines, dtype=np.int32) + rows.line + 1)]
+    open_quote = block.count(b'"', block.rfind(b"\n") + 1) % 2
+    return table.columns if len(table) == block.count(b"\n") + 1 and not open_quote else []
