@@ -11,7 +11,7 @@ from silencer.compiled import kernel, over_rows
 from silencer.linalg import arrays, entries
 
 # Only this many communities are kept per node, so the cost does not depend on k.
-_WIDTH = 6
+_WIDTH = 4
 _ITERATIONS = 8
 _SMOOTHING_STEPS = 3
 
@@ -27,7 +27,7 @@ class Votes(NamedTuple):
         """One vote for its own label from each node where `cast` holds."""
         return cls(labels.astype(np.uint32)[:, None], cast.astype(np.float32)[:, None])
 
-    def pooled(self, M: csr_array) -> "Votes":
+    def pooled(self, M: csr_array, threads: bool = True) -> "Votes":
         """``M @ self``."""
         shape = M.shape[0], _WIDTH
         out = Votes(np.zeros(shape, np.uint32), np.zeros(shape, np.float32))
@@ -36,7 +36,7 @@ class Votes(NamedTuple):
         def pool(start: int, stop: int) -> None:
             _pool(start, stop, *arrays(M), *self, np.zeros(k), np.empty(k + 1, np.uint32), *out)
 
-        over_rows(pool, shape[0], 10 * M.nnz * self.labels.shape[1])
+        over_rows(pool, shape[0], threads * 10 * M.nnz * self.labels.shape[1])
         return out
 
     def shares(self) -> "Votes":
@@ -45,7 +45,7 @@ class Votes(NamedTuple):
 
 
 def consensus(A: csr_array, runs: Sequence[Votes], starts: Sequence[Array], k: int | None) -> Votes:
-    """The best clustering from any of `starts`, with each node's votes shared with its neighbours."""
+    """The best clustering from any of `starts`, its votes smoothed over the graph."""
     degree = A.sum(axis=1)
     offsets = np.cumsum([0] + [int(run.labels.max()) + 1 for run in runs])
     columns = np.hstack([run.labels for run in runs]).astype(np.int32) + offsets[:-1].astype(
@@ -81,36 +81,9 @@ def _cluster(Z: csr_array, members: csr_array, votes: Votes) -> Votes:
     return votes
 
 
-def decide(votes: Votes, groups: Array, linked: Array, k: int | None) -> tuple[Array, Array]:
-    """Labels, by falling size, and each node's lead over its second choice as its confidence.
-
-    Nodes that no vote reached, such as those of small components, stay together in their `groups`.
-    """
-    labels, (first, second) = votes.labels[:, 0].astype(np.int64), votes.values.T[:2]
-    confidence = (first - second).astype(np.float64) / np.maximum(first, 1e-30)
-    unreached = linked & (first == 0)
-    turn = np.unique(groups[unreached], return_inverse=True)[1]
-    if k is None:
-        labels[unreached] = labels.max() + 1 + turn
-    else:
-        smallest_first = np.argsort(np.bincount(labels[first > 0], minlength=k), kind="stable")
-        labels[unreached] = smallest_first[turn % k]
-    labels[~linked] = -1
-    missing = (k or 0) - np.count_nonzero(np.bincount(labels[linked]))
-    if missing > 0:
-        # The graph has fewer communities than were asked for: the least certain nodes stand alone.
-        order = np.lexsort((-confidence, linked))
-        founders = np.unique(labels[order], return_index=True)[1][int(not linked.all()) :]
-        alone = np.delete(order, founders)[::-1][:missing]
-        labels[alone], confidence[alone] = labels.max() + 1 + np.arange(missing), 0
-    placed = labels >= 0
-    rank = np.argsort(np.argsort(-np.bincount(labels[placed]), kind="stable"))
-    return np.where(placed, rank[labels], -1), confidence
-
-
 def affinity(A: csr_array, labels: Array, sources: Array, targets: Array) -> Array:
     """How many times likelier than chance it is that a step from each end meets one community."""
-    steps = Votes.of(labels, np.ones(len(labels))).pooled(A)
+    steps = Votes.of(labels, np.ones(len(labels))).pooled(A, threads=False)
     degree, out = A.sum(axis=1), np.zeros(len(sources))
     _overlap(*steps, np.bincount(labels, degree) / degree.sum() + 1e-30, sources, targets, out)
     return out / (degree[sources].astype(np.float64) * degree[targets] + 1e-100)

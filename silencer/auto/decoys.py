@@ -6,34 +6,21 @@ is false, an edge with description x is false with probability π · p(x | decoy
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
 from silencer.adjacency import Array
-from silencer.compiled import kernel, over_rows
+from silencer.auto.paths import Pairs, count_paths
 from silencer.graph import edge_list
-from silencer.linalg import entries
 from silencer.noise.changes import contains, pair_codes
 
 _DECOYS = 4_000, 20_000
 # The rest of the decoys join uniformly drawn nodes.
 _BY_DEGREE = 0.2
-# Longer lists of neighbours are sampled, which keeps the cost linear around hubs.
-_REACH = 128
 _RIDGE = 2.0
 _CHUNK = 50_000
-
-
-class Pairs(NamedTuple):
-    """Pairs of nodes (i, j), sorted by i. Each end ignores its edge to one neighbour, or to -1."""
-
-    i: Array
-    j: Array
-    i_ignores: Array
-    j_ignores: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,20 +77,13 @@ def _draw_decoys(n: int, edges: Array, rng: np.random.Generator) -> Array:
 
 def describe(A: csr_array, pairs: Pairs) -> Array:
     """The degrees of each pair, and its paths of two and of three steps, raw and per degree."""
-    degree = np.diff(A.indptr).astype(np.float32)
-    paths = np.zeros((3, len(pairs.i)), np.float32)
-    graph = A.indptr.astype(np.uint32), A.indices.astype(np.uint32), np.maximum(degree, 1) ** -0.5
-
-    def count(start: int, stop: int) -> None:
-        scratch = np.zeros((len(degree), 3), np.float32)
-        _count_paths(start, stop, *graph, *pairs, scratch, paths)
-
-    over_rows(count, len(pairs.i), 50 * len(pairs.i))
-    two, three, discounted = paths
+    degree = np.diff(A.indptr)
+    two, three = count_paths(A, pairs)
     ends = degree[pairs.i] + (pairs.i_ignores < 0), degree[pairs.j] + (pairs.j_ignores < 0)
-    scale = np.sqrt(ends[0] * ends[1])
-    counts = np.log([np.minimum(*ends), np.maximum(*ends), 1 + two, 1 + three])
-    return np.vstack([counts, np.sqrt(two / scale), np.sqrt(np.maximum(discounted, 0) / scale)])
+    low, high = np.minimum(*ends, dtype=np.float32), np.maximum(*ends, dtype=np.float32)
+    scale = np.sqrt(low * high)
+    counts = np.log([low, high, 1 + two, 1 + 4 * three])
+    return np.vstack([counts, np.sqrt(two / scale), np.sqrt(three / scale)])
 
 
 def _log_odds(edges: Array, decoys: Array, features: Array) -> Array:
@@ -139,57 +119,3 @@ def _log_odds(edges: Array, decoys: Array, features: Array) -> Array:
         beta -= step
     chunks = np.array_split(features, -(-features.shape[1] // _CHUNK), axis=1)
     return np.concatenate([beta.astype(np.float32) @ expand(chunk) for chunk in chunks])
-
-
-@kernel
-def _count_paths(
-    start: int,
-    stop: int,
-    indptr: Array,
-    indices: Array,
-    discount: Array,
-    sources: Array,
-    targets: Array,
-    source_ignores: Array,
-    target_ignores: Array,
-    reached: Array,
-    paths: Array,
-) -> None:
-    """`reached[v]` counts the paths to v from the current source: of one step, two, and two with
-    the middle node discounted by its degree."""
-    for pair in range(start, stop):
-        i, j = sources[pair], targets[pair]
-        if pair == start or sources[pair - 1] != i:
-            for e in entries(indptr, i):
-                _walk(indptr, indices, discount, np.int32(indices[e]), 1.0, reached)
-        _walk(indptr, indices, discount, source_ignores[pair], -1.0, reached)
-        stride = (indptr[j + 1] - indptr[j]) // _REACH + 1
-        two = three = discounted = 0.0
-        for e in range(indptr[j], indptr[j + 1], stride):
-            v = indices[e]
-            if v != i and v != target_ignores[pair]:
-                two += reached[v, 0]
-                three += reached[v, 1]
-                discounted += reached[v, 2] * discount[v]
-        paths[0, pair] = two * stride
-        paths[1, pair] = three * stride
-        paths[2, pair] = discounted * stride * (three > 0)
-        _walk(indptr, indices, discount, source_ignores[pair], 1.0, reached)
-        if pair + 1 < stop and sources[pair + 1] != i:
-            for e in entries(indptr, i):
-                _walk(indptr, indices, discount, np.int32(indices[e]), -1.0, reached)
-
-
-@kernel
-def _walk(
-    indptr: Array, indices: Array, discount: Array, u: int, sign: float, reached: Array
-) -> None:
-    """Add or take away the paths whose first step leads to `u`."""
-    if u >= 0:
-        reached[u, 0] += sign
-        stride = (indptr[u + 1] - indptr[u]) // _REACH + 1
-        raw, discounted = np.float32(sign * stride), np.float32(sign * stride * discount[u])
-        for e in range(indptr[u], indptr[u + 1], stride):
-            v = indices[np.uint64(e)]
-            reached[v, 1] += raw
-            reached[v, 2] += discounted

@@ -1,15 +1,16 @@
-"""Measure the noise, silence it, detect, and measure again."""
+"""Measure the noise, silence it, detect, and measure again with what the communities add."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from silencer.adjacency import Array
-from silencer.auto.consensus import Votes, affinity, consensus, decide
+from silencer.auto.consensus import Votes, affinity, consensus
 from silencer.auto.decoys import Lineup
-from silencer.auto.louvain import Network, louvain
+from silencer.auto.labels import elect, finish
+from silencer.auto.louvain import Network, louvain, move
+from silencer.auto.paths import Pairs
 from silencer.auto.resolution import ladder, nearest, shortest
 from silencer.auto.verdict import has_structure
 from silencer.compiled import in_threads, serial_blas
@@ -19,12 +20,15 @@ from silencer.result import Result
 from silencer.seeds import stream
 
 # An edge that is surely noise keeps a little weight: it may be all that its node has.
-_MOST_SILENCE = 0.8
-_FOLDS = 5
+_MOST_SILENCE = 0.9
+# Below this noise share, silencing fades out. In a clean graph the suspects are true bridges.
+_FULL_SILENCE_SHARE = 0.2
+# A round has one run at each of these multiples of the chosen resolution. They lean to the fine
+# side because the consensus can join communities and cannot split them.
+_RESOLUTIONS = np.geomspace(0.95, 1.7, 5)
+# Small graphs are cheap and their runs disagree most, so they get more rounds.
 _MOST_ROUNDS = 8
-# Small graphs are cheap and their runs disagree most, so they get more rounds of runs.
 _EDGE_BUDGET = 600_000
-_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
@@ -41,64 +45,90 @@ class Auto:
         self, graph: Graph, k: int | None, rng: np.random.Generator, callback: Callback
     ) -> Result:
         A = graph.sparse("auto")
-        sources, targets, weights = edge_list(A)
-        weights = np.maximum(weights / weights.max(), 1e-12).astype(np.float32)
-        matrix = _matrices(graph.n_nodes, sources, targets)
-        rounds = int(np.clip(_EDGE_BUDGET // len(weights), 1, _MOST_ROUNDS))
-        total = rounds + 3
+        edges, linked = _Edges(A), np.diff(A.indptr) > 0
+        rounds = int(np.clip(_EDGE_BUDGET // len(edges.weights), 1, _MOST_ROUNDS))
+        steps = rounds + 3
 
         lineup = Lineup.of(A, rng)
         noise = lineup.noise()
-        muted = _MOST_SILENCE * self.silence * noise
-        kept = weights * (1 - muted)
-        figures = {"noise_estimate": noise.mean()}
-        callback(Progress("silencing", 1, total, figures, lambda: matrix(muted)))
+        muted = self.silence * _MOST_SILENCE * min(noise.mean() / _FULL_SILENCE_SHARE, 1) * noise
+        figures = {"noise_estimate": noise.mean(), "mean_weight": 1 - muted.mean()}
+        callback(Progress("auto", 1, steps, figures, lambda: edges.matrix(muted)))
 
-        silenced = matrix(kept)
+        silenced = edges.weighted(1 - muted)
         rungs = ladder(Network.of(silenced), k, 2 ** (1 / min(rounds, 4)), rng)
         rung = shortest(rungs) if k is None else nearest(rungs, k)
-        callback(Progress("resolution", 2, total))
+        callback(Progress("auto", 2, steps))
 
         runs: list[Votes] = []
         held_out = np.zeros(len(lineup.pairs.i))
         for done in range(rounds):
-            fold = rng.permutation(len(held_out)) % _FOLDS
-            parts = [matrix(kept * (fold[: len(kept)] != f)) for f in range(_FOLDS)]
-            resolutions = rung.resolution * np.exp(np.linspace(-_SPREAD, _SPREAD, _FOLDS))
-            found = in_threads(louvain, map(Network.of, parts), resolutions, rng.spawn(_FOLDS))
-            for f, (part, labels) in enumerate(zip(parts, found, strict=True)):
-                hidden = np.flatnonzero(fold == f)
-                held_out[hidden] += affinity(
-                    part, labels, lineup.pairs.i[hidden], lineup.pairs.j[hidden]
-                )
-                runs.append(Votes.of(labels, np.diff(part.indptr) > 0))
-            callback(Progress("detecting", 3 + done, total))
+            runs += _round(edges, 1 - muted, rung.resolution, lineup.pairs, held_out, rng)
+            callback(Progress("auto", 3 + done, steps))
 
-        starts = [rung.labels] + [run.labels[:, 0] for run in runs[2::_FOLDS][1:] if k]
-        votes = consensus(silenced, runs, starts, k)
-        labels, confidence = decide(votes, rung.labels, np.diff(A.indptr) > 0, k)
+        # Without k, the fit would favour whichever start has the most communities.
+        others = runs[len(_RESOLUTIONS) :: len(_RESOLUTIONS)] if k else []
+        votes = consensus(silenced, runs, [rung.labels, *(run.labels[:, 0] for run in others)], k)
+        labels = elect(votes, rung.labels, linked, k)
+        if rung.saving > linked.sum():
+            # Past a nat per node the model fits so well that a node's own edges outweigh the votes.
+            # Silencing is halved, as the communities now say much of what the paths said.
+            labels = move(
+                Network.of(edges.weighted(np.sqrt(1 - muted))), labels, rung.resolution, rng
+            )
+        labels, confidence = finish(labels, votes, linked, k)
+
         noise = lineup.noise(np.log1p(held_out / rounds))
-        structure = has_structure(matrix(weights), np.maximum(labels, 0), 3 * rounds - 2, rng)
-        callback(Progress("judging", total, total, {"noise_estimate": noise.mean()}))
+        verdict = has_structure(edges.matrix(edges.weights), labels, 3 * rounds - 2, rng)
+        callback(Progress("auto", steps, steps, {"noise_estimate": noise.mean()}))
         return Result(
             graph.nodes,
             labels,
             confidence=confidence,
-            edge_noise=coo_array((noise, (sources, targets)), A.shape),
+            edge_noise=coo_array((noise, (edges.sources, edges.targets)), A.shape),
             noise_share=float(noise.mean()),
-            has_structure=structure,
-            measures={"resolution": rung.resolution},
+            has_structure=verdict,
+            measures={"resolution": float(rung.resolution)},
         )
 
 
-def _matrices(n: int, sources: Array, targets: Array) -> Callable[[Array], csr_array]:
-    """A quick way from one value per edge to a symmetric float32 matrix without its zeros."""
-    pattern = from_edges(n, sources, targets, np.arange(1, len(sources) + 1))
-    edge, indices, indptr = pattern.data.astype(np.int32) - 1, pattern.indices, pattern.indptr
+class _Edges:
+    """A graph's edges, and a quick way from one value per edge to a symmetric matrix."""
 
-    def matrix(values: Array) -> csr_array:
-        M = csr_array((values.astype(np.float32)[edge], indices.copy(), indptr.copy()), (n, n))
+    def __init__(self, A: csr_array) -> None:
+        self.sources, self.targets, weights = edge_list(A)
+        # Single precision also rounds away what a change of unit does to the weights.
+        self.weights = np.maximum(weights / weights.max(), 1e-12).astype(np.float32)
+        numbers = np.arange(1, len(weights) + 1)
+        self._numbers = from_edges(A.shape[0], self.sources, self.targets, numbers).astype(np.int32)
+
+    def matrix(self, values: Array) -> csr_array:
+        """Edges whose value is 0 are left out."""
+        M = self._numbers.copy()
+        M.data = values.astype(np.float32)[M.data - 1]
         M.eliminate_zeros()
         return M
 
-    return matrix
+    def weighted(self, W: Array) -> csr_array:
+        return self.matrix(self.weights * W)
+
+
+def _round(
+    edges: _Edges,
+    W: Array,
+    resolution: float,
+    pairs: Pairs,
+    held_out: Array,
+    rng: np.random.Generator,
+) -> list[Votes]:
+    """Runs that each hide one fold of the pairs, and add those pairs' affinity to `held_out`."""
+
+    def run(hidden: Array, multiple: float, rng: np.random.Generator) -> Votes:
+        A = edges.weighted(W * ~hidden[: len(W)])
+        labels = louvain(Network.of(A), multiple * resolution, rng)
+        held_out[hidden] += affinity(A, labels, pairs.i[hidden], pairs.j[hidden])
+        return Votes.of(labels, np.diff(A.indptr) > 0)
+
+    count = len(_RESOLUTIONS)
+    folds = rng.permutation(len(held_out)) % count == np.arange(count)[:, None]
+    return in_threads(run, folds, _RESOLUTIONS, rng.spawn(count))

@@ -29,6 +29,16 @@ class Network(NamedTuple):
         mass = csr_array((weights, A.indices, A.indptr), A.shape) @ np.ones(A.shape[0])
         return cls(A.indptr.astype(np.uint32), A.indices.astype(np.uint32), weights, mass)
 
+    @property
+    def inside(self) -> float:
+        """The weight that merging has turned into loops."""
+        return float(1 - self.weights.sum(dtype=np.float64))
+
+    @property
+    def modularity(self) -> float:
+        """Of the partition whose communities were merged into these nodes."""
+        return float(self.inside - self.mass @ self.mass)
+
 
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
     """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)²."""
@@ -46,7 +56,10 @@ def move(network: Network, labels: Array, resolution: float, rng: np.random.Gene
     """Move single nodes to their best neighbouring community until none gains."""
     labels = labels.astype(np.uint32)
     volumes = np.bincount(labels, network.mass)
-    queue = rng.permutation(len(labels)).astype(np.uint32)
+    # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
+    run = len(labels) // 2048 + 1
+    queue = (run * rng.permutation(len(labels) // run + 1)[:, None] + np.arange(run)).ravel()
+    queue = queue[queue < len(labels)].astype(np.uint32)
     scratch = np.zeros_like(volumes), np.empty(len(volumes) + 1, np.uint32)
     _move(*network, labels, volumes, float(resolution), queue, np.ones(len(labels), bool), *scratch)
     return compact(labels)

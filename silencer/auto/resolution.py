@@ -45,21 +45,28 @@ def saving(network: Network, labels: Array, inside: float) -> float:
 def ladder(
     network: Network, k: int | None, step: float, rng: np.random.Generator
 ) -> Iterator[Rung]:
-    """Partitions from fine to coarse, each grown from the one before."""
+    """Partitions from fine to coarse, each grown from the one before.
+
+    The resolution falls by about `step`, and faster where the answer is still far off.
+    """
     n = np.count_nonzero(network.mass)
     # Above n / (mean degree), two typical neighbours would rather stay apart.
-    resolution = max(n * n / len(network.indices) / 2, 2.0, k or 0)
+    resolution = max(n * n / len(network.indices) / 4, 4.0, k or 0)
     labels, merged = np.arange(len(network.mass)), network
+    count = 0
     while resolution > _LOWEST:
         labels = move(network, louvain(merged, resolution, rng)[labels], resolution, rng)
         merged = merge(network, labels)
-        inside = 1 - merged.weights.sum(dtype=np.float64)
-        modularity = inside - merged.mass @ merged.mass
-        rung = Rung(resolution, labels, merged.mass, modularity, saving(network, labels, inside))
+        saved = saving(network, labels, merged.inside)
+        rung = Rung(resolution, labels, merged.mass, merged.modularity, saved)
         yield rung
         if not len(merged.indices):
             return
-        resolution /= step if k is None else 2 if rung.effective > 4 * k else min(step, 2**0.5)
+        if k is None:
+            resolution /= step**2 if rung.saving < 0 or len(rung.volumes) == count else step
+        else:
+            resolution /= np.clip(rung.effective / k / 2, min(step, 2**0.5), 4)
+        count = len(rung.volumes)
 
 
 def shortest(rungs: Iterator[Rung]) -> Rung:
@@ -68,7 +75,7 @@ def shortest(rungs: Iterator[Rung]) -> Rung:
     for rung in rungs:
         if best.modularity < 1e-3 or (rung.saving > best.saving and rung.effective > 1.5):
             best = rung
-        elif rung.saving < 0.8 * best.saving > 0:
+        elif best.saving > 0 and rung.saving < 0.95 * best.saving:
             break
     return best
 
@@ -78,9 +85,10 @@ def nearest(rungs: Iterator[Rung], k: int) -> Rung:
     best = next(rungs)
     for rung in rungs:
         nearer = best.effective * rung.effective > k * k and rung.effective > min(k, 1.2) - 1e-3
-        better = rung.saving > max(best.saving, 0) and np.sum(rung.volumes > 0.1 / k) >= k
+        enough = np.sum(rung.volumes > 0.1 / k) >= k
+        better = enough and rung.saving > max(best.saving, 0)
         if nearer or better or best.modularity < 1e-3:
             best = rung
-        elif np.sum(rung.volumes > 0.1 / k) < k or rung.saving < 0.8 * best.saving:
+        elif not enough or rung.saving < 0.95 * best.saving:
             break
     return best
