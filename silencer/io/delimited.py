@@ -45,9 +45,9 @@ _WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
 def read_table(path: Path, options: Options) -> Table:
     data = as_utf8(short_lines(path), options.encoding)
     require(data and not data.isspace(), "the file is empty")
-    for name, start in _OTHER_FORMATS.items():
+    for name, opening in _OTHER_FORMATS.items():
         require(
-            not re.match(start, data[:1000].lstrip()),
+            not re.match(opening, data[:1000].lstrip()),
             f"line 1: this is no table; pass --format {name} to read it as a graph",
         )
     marks = () if options.comments is False else ("#", "%")
