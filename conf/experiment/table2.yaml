@@ -8,12 +8,17 @@ tracking:
   experiment: table2
 
 tuning:
-  n_trials: ${oc.select:plan.fewer_trials.${method.label},20}
-  n_seeds: 2
+  n_trials: ${oc.select:plan.fewer_trials.${dataset.name}.${method.label},20}
+  n_seeds: ${oc.select:plan.fewer_seeds.${dataset.name}.${method.label},2}
   noise: {p: 0.005}
 
 plan:
-  fewer_trials: {rcd_ga: 6, rcd_se: 6}
+  fewer_trials:
+    email: {rcd_ga: 6, rcd_se: 6}
+    cora: {rcd_ga: 6, rcd_se: 6}
+    pubmed: {nd: 6, ne: 6, edmot: 6, rcd_se: 6}
+  fewer_seeds:
+    pubmed: {nd: 1, ne: 1, edmot: 1, rcd_se: 1}
   skip:
     - {dataset.name: pubmed, noise.p: 0.01}
     - {dataset.name: pubmed, method.label: rcd_ga}

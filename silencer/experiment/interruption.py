@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hydra.errors import HydraException
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from silencer.errors import SilencerError
 
@@ -26,6 +26,8 @@ def describe(error: BaseException) -> str:
     first, *rest = str(error).strip().splitlines() or [""]
     if not isinstance(error, EXPECTED):
         return f"{type(error).__name__}: {first}"
+    if isinstance(error, MissingMandatoryValue):
+        return f"{error.full_key} must be given"
     if options := getattr(error, "options", None):
         return f"{first}; the options are {', '.join(options)}"
     if any(line.startswith("To append to your config") for line in rest):

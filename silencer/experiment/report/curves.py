@@ -23,6 +23,8 @@ def against_noise(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     ours = set(runs.variant[is_reference(runs, reference)])
     for name in ("nmi", "ari") if main_metric(runs) == "nmi" else ("modularity",):
         datasets = by_dataset(runs.assign(value=metric(runs, name)).dropna(subset="value"))
+        if not datasets:
+            continue
         figure, axes = panels(len(datasets))
         handles: dict[int, Any] = {}
         for ax, (dataset, some) in zip(axes, datasets, strict=True):
