@@ -19,9 +19,9 @@ import numpy as np
 import pandas as pd
 import scipy.io
 import scipy.sparse
-from silencer.baselines.leiden import Leiden
 
 import silencer
+from silencer.baselines.leiden import Leiden
 from silencer.datasets.generators import lfr
 from silencer.graph import Graph, edge_list
 from silencer.io.write import write_edge_list
