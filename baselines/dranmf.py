@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from silencer.adjacency import Array, squared_rows
+from silencer.compiled import serial_blas
 from silencer.graph import Graph
 from silencer.method import Callback, need_k
 from silencer.models import DeepNMF
@@ -51,4 +52,9 @@ class DRANMF:
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         start = self.model.start(graph.adjacency, need_k(k, "dranmf"), seed, callback)
+        # Reweighting starts from the least-squares fit. Straight from pre-training it locks in
+        # the encoder's first residuals, and ends with a higher objective.
+        with serial_blas():
+            for _ in range(self.model.sweeps):
+                start.step()
         return train(graph, RobustFactors(start), None, self.model, callback)
