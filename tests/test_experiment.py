@@ -50,7 +50,7 @@ def test_silencer_is_labelled_by_what_runs(overrides, label):
 
 def test_a_run_logs_everything(project, capsys):
     assert experiment("noise=add", "seed=3", "model.tol=0", "export_graph=true", *QUICK) is None
-    (run,) = runs()
+    (run,), shown = runs(), capsys.readouterr()
     params, files = run.data.params, artifacts(run)
     assert run.info.status == "FINISHED"
     assert run.info.run_name.startswith("silencer karate add(0.25) lam=0.01 eta=1.5")
@@ -76,7 +76,6 @@ def test_a_run_logs_everything(project, capsys):
     nmi = normalized_mutual_info_score(silencer.load_dataset("karate").truth, labels)
     assert run.data.metrics["nmi"] == pytest.approx(nmi)
     assert json.loads((folder / "metrics.json").read_text())["nmi"] == pytest.approx(nmi)
-    shown = capsys.readouterr()
     assert f"{nmi:.3f}" in shown.out and str(folder) in shown.out and "/runs?" in shown.out
     assert shown.err == ""
     assert Path("mlflow.db").resolve() == store.DATABASE.resolve()

@@ -67,7 +67,7 @@ class Job:
         level = "".join(f"({noise[key]:g})" for key in ("p", "share") if key in noise)
         dataset = Path(self.params.get("dataset.path", self.params["dataset"])).name
         words = [self.params["method"], dataset, self.params["noise"] + level]
-        said = {"method", "model", "dataset", "dataset.path", "noise", "noise.share"}
+        said = {"method", "model", "dataset", "dataset.path", "noise", "noise.p", "noise.share"}
         for key in dict.fromkeys(settings):
             if key in self.params.keys() - said:
                 value = self.params[key]

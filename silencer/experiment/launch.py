@@ -48,8 +48,8 @@ def start(main: Callable[[], None]) -> None:
     # Importing MLflow and composing configs make millions of objects. At the usual threshold the
     # collector walks them again and again, which is a fifth of a short job.
     gc.set_threshold(200_000)
-    logger = logging.getLogger("silencer")
-    logger.addHandler(logging.StreamHandler())
+    logger, handler = logging.getLogger("silencer"), logging.StreamHandler()
+    logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
         with sigterm_as_interrupt(), _one_line():
@@ -58,6 +58,8 @@ def start(main: Callable[[], None]) -> None:
         sweep.mark_killed()
         print("interrupted", file=sys.stderr)
         sys.exit(130)
+    finally:
+        logger.removeHandler(handler)
 
 
 def run(config: DictConfig) -> None:
