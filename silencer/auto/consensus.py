@@ -85,7 +85,13 @@ def affinity(A: csr_array, labels: Array, sources: Array, targets: Array) -> Arr
     """How many times likelier than chance it is that a step from each end meets one community."""
     steps = Votes.of(labels, np.ones(len(labels))).pooled(A, threads=False)
     degree, out = A.sum(axis=1), np.zeros(len(sources))
-    _overlap(*steps, np.bincount(labels, degree) / degree.sum() + 1e-30, sources, targets, out)
+    _overlap(
+        *steps,
+        (np.bincount(labels, degree) + 1e-30) / (degree.sum() + 1e-30),
+        sources,
+        targets,
+        out,
+    )
     return out / (degree[sources].astype(np.float64) * degree[targets] + 1e-100)
 
 

@@ -59,7 +59,7 @@ class Lineup:
 
 def _saturate(ratio: Array) -> Array:
     """min(ratio, 1) with a rounded corner, so that the most suspect edges keep their order."""
-    return ratio / (1 + ratio**4) ** 0.25
+    return ratio / (1 + ratio**8) ** 0.125
 
 
 def _draw_decoys(n: int, edges: Array, rng: np.random.Generator) -> Array:

@@ -29,15 +29,14 @@ class Network(NamedTuple):
         mass = csr_array((weights, A.indices, A.indptr), A.shape) @ np.ones(A.shape[0])
         return cls(A.indptr.astype(np.uint32), A.indices.astype(np.uint32), weights, mass)
 
-    @property
-    def inside(self) -> float:
-        """The weight that merging has turned into loops."""
-        return float(1 - self.weights.sum(dtype=np.float64))
+    def loops(self) -> Array:
+        """The weight that merging has put inside each node."""
+        totals = np.append(0, np.cumsum(self.weights, dtype=np.float64))
+        return self.mass - np.diff(totals[self.indptr])
 
-    @property
     def modularity(self) -> float:
         """Of the partition whose communities were merged into these nodes."""
-        return float(self.inside - self.mass @ self.mass)
+        return float(1 - self.weights.sum(dtype=np.float64) - self.mass @ self.mass)
 
 
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:

@@ -16,30 +16,33 @@ _LOWEST = 0.05
 class Rung:
     resolution: float
     labels: Array
-    #: Each community's share of the total degree.
-    volumes: Array
-    modularity: float
+    #: The number of equal communities that would be as concentrated, by degree.
+    effective: float
+    #: Whether the communities hold more weight than chance gives. Singletons do not.
+    cohesive: bool
     #: The nats by which the partition shortens a description of the graph.
     saving: float
 
-    @property
-    def effective(self) -> float:
-        """The number of equal communities that would be as concentrated."""
-        return float(1 / (self.volumes @ self.volumes))
+    def is_far_below(self, best: "Rung") -> bool:
+        """Whether the saving is so far past its peak that coarser rungs need not be tried."""
+        return best.saving > 0 and self.saving < 0.95 * best.saving - 1000
 
 
-def saving(network: Network, labels: Array, inside: float) -> float:
+def saving(network: Network, labels: Array, merged: Network) -> float:
     """The log-likelihood that a degree-corrected planted partition gains over no partition, less
-    the cost of writing it down. `inside` is the weight within communities."""
-    expected = min(np.square(np.bincount(labels, network.mass)).sum(), 1 - 1e-9)
-    inside = np.clip(inside, expected, 1)
+    the cost of writing it down. Each community that is denser than chance has its own density."""
+    inside, expected = merged.loops(), np.square(merged.mass)
+    inside, expected = inside[inside > expected], expected[inside > expected]
+    between = rel_entr(max(1 - inside.sum(), 0), max(1 - expected.sum(), 1e-9))
     # Unequal weights carry the evidence of fewer edges than there are.
-    edges = 0.5 / np.einsum("i,i", network.weights, network.weights, dtype=np.float64)
-    gain = edges * (rel_entr(inside, expected) + rel_entr(1 - inside, 1 - expected))
+    m = 0.5 / np.einsum("i,i", network.weights, network.weights, dtype=np.float64)
+    gain = m * (rel_entr(inside, expected).sum() + between)
+
     sizes = np.bincount(labels[network.mass > 0])
     n, k = sizes.sum(), np.count_nonzero(sizes)
-    members = gammaln(n + 1) - gammaln(sizes + 1).sum() - gammaln(k + 1)
-    return float(gain - members - (gammaln(n) - gammaln(k) - gammaln(n - k + 1)) - np.log(n))
+    size_cost = np.log(n) + gammaln(n) - gammaln(k) - gammaln(n - k + 1)
+    member_cost = gammaln(n + 1) - gammaln(sizes + 1).sum() - gammaln(k + 1)
+    return float(gain - size_cost - member_cost - np.log1p(m * inside).sum() / 2)
 
 
 def ladder(
@@ -50,32 +53,31 @@ def ladder(
     The resolution falls by about `step`, and faster where the answer is still far off.
     """
     n = np.count_nonzero(network.mass)
-    # Above n / (mean degree), two typical neighbours would rather stay apart.
+    # Near n / (mean degree), even two neighbours would rather stay apart.
     resolution = max(n * n / len(network.indices) / 4, 4.0, k or 0)
     labels, merged = np.arange(len(network.mass)), network
-    count = 0
     while resolution > _LOWEST:
+        before = len(merged.mass)
         labels = move(network, louvain(merged, resolution, rng)[labels], resolution, rng)
         merged = merge(network, labels)
-        saved = saving(network, labels, merged.inside)
-        rung = Rung(resolution, labels, merged.mass, merged.modularity, saved)
-        yield rung
+        effective, saved = 1 / (merged.mass @ merged.mass), saving(network, labels, merged)
+        yield Rung(resolution, labels, effective, merged.modularity() > 1e-3, saved)
         if not len(merged.indices):
             return
         if k is None:
-            resolution /= step**2 if rung.saving < 0 or len(rung.volumes) == count else step
+            resolution /= step**2 if saved < 0 or len(merged.mass) == before else step
         else:
-            resolution /= np.clip(rung.effective / k / 2, min(step, 2**0.5), 4)
-        count = len(rung.volumes)
+            resolution /= np.clip(effective / k / 2, min(step, 2**0.5), 4)
 
 
 def shortest(rungs: Iterator[Rung]) -> Rung:
-    """The rung that describes the graph best, among those that really divide it."""
+    """The rung that saves most. If none saves anything, the best that still divides the graph."""
     best = next(rungs)
     for rung in rungs:
-        if best.modularity < 1e-3 or (rung.saving > best.saving and rung.effective > 1.5):
+        divides = rung.saving > 0 or rung.effective > 1.5
+        if not best.cohesive or (divides and rung.saving > best.saving):
             best = rung
-        elif best.saving > 0 and rung.saving < 0.95 * best.saving:
+        elif rung.is_far_below(best):
             break
     return best
 
@@ -84,11 +86,11 @@ def nearest(rungs: Iterator[Rung], k: int) -> Rung:
     """The rung with k communities in effect, or a better one with k of unequal size."""
     best = next(rungs)
     for rung in rungs:
-        nearer = best.effective * rung.effective > k * k and rung.effective > min(k, 1.2) - 1e-3
-        enough = np.sum(rung.volumes > 0.1 / k) >= k
-        better = enough and rung.saving > max(best.saving, 0)
-        if nearer or better or best.modularity < 1e-3:
+        nearer = best.effective * rung.effective > k * k and rung.effective > min(k - 0.1, 1.2)
+        sizes = np.bincount(rung.labels)
+        enough = np.sum(sizes > max(0.02 * len(rung.labels) / k, 1)) >= k
+        if not best.cohesive or nearer or (enough and rung.saving > max(best.saving, 0)):
             best = rung
-        elif not enough or rung.saving < 0.95 * best.saving:
+        elif len(sizes) < k or rung.is_far_below(best):
             break
     return best

@@ -16,12 +16,12 @@ def has_structure(A: csr_array, labels: Array, copies: int, rng: np.random.Gener
     """Whether `labels` compress the graph, or else its modularity beats shuffled `copies`'."""
     network, labels = Network.of(A.sign()), (labels + 1).astype(np.uint32)
     # The chance that a random graph can be compressed by s nats is about e^-s at most.
-    if saving(network, labels, merge(network, labels).inside) > 5:
+    if saving(network, labels, merge(network, labels)) > 5:
         return True
 
     def best_modularity(copy: int, rng: np.random.Generator) -> float:
         network = Network.of(shuffled(A, rng) if copy else A)
-        return merge(network, louvain(network, 1, rng)).modularity
+        return merge(network, louvain(network, 1, rng)).modularity()
 
     found, *chance = in_threads(best_modularity, range(copies + 1), rng.spawn(copies + 1))
     # Large graphs get too few copies to measure their spread, which is then far below the floor.
