@@ -1,24 +1,17 @@
-"""Time and memory of the readers and of `silencer detect`, each case in a fresh process.
+"""The readers and `silencer detect`."""
 
-    python benchmarks/reading.py [small] [limits] [report] [formats] [read] [whole]
-
-Without arguments every group runs. Generated files are kept in the folder that --data names.
-"""
-
-import argparse
 import gzip
-import json
-import subprocess
-import sys
-import tempfile
+import os
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import networkx
 import numpy as np
 import pandas as pd
 import scipy.io
 import scipy.sparse
+from measuring import growth, measure, note, run, show
 
 import silencer
 from silencer.baselines.leiden import Leiden
@@ -29,15 +22,6 @@ from silencer.method import run_method
 from silencer.metrics import agreement
 from silencer.noise.random import Add
 
-# A child's peak memory starts at its parent's, so a small process starts each case.
-MEASURE = """
-import json, resource, subprocess, sys, time
-start = time.perf_counter()
-done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
-wall, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps([done.returncode, done.stderr, wall, used.ru_utime + used.ru_stime, peak]))
-"""
 COMMAND = "from silencer.cli import main; raise SystemExit(main())"
 READ = "import sys, silencer; silencer.read_graph(sys.argv[1])"
 PANDAS = """
@@ -45,22 +29,6 @@ import sys, pandas as pd
 table = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
 pd.factorize(pd.concat([table.source, table.target]))
 """
-
-
-def measure(case: str, code: str, *arguments: object, status: int = 0) -> np.ndarray:
-    command = [sys.executable, "-c", MEASURE, sys.executable, "-c", code, *map(str, arguments)]
-    exit_status, messages, wall, cpu, peak = json.loads(subprocess.check_output(command))
-    if exit_status != status:
-        raise SystemExit(f"{case}: exit status {exit_status}\n{messages}")
-    print(f"| {case} | {wall:.2f} | {cpu:.2f} | {peak / 1e6:,.0f} |", flush=True)
-    return np.array([wall, cpu, peak])
-
-
-def growth(case: str, code: str, paths: list[Path], edges: list[int]) -> None:
-    small, large = (
-        measure(f"{case}, {m:,} edges", code, p) for m, p in zip(edges, paths, strict=True)
-    )
-    print("| … growth | {:.1f}x | {:.1f}x | {:.1f}x |".format(*large / small))
 
 
 def noisy_list(data: Path, edges: int) -> Path:
@@ -83,9 +51,13 @@ def noisy_list(data: Path, edges: int) -> Path:
 
 def small(data: Path) -> None:
     write_edge_list(silencer.load_dataset("karate"), data / "karate.csv")
+    measure("`import silencer`", "import silencer")
     measure("`silencer detect --help`", COMMAND, "detect", "--help")
-    for state in ("first run", "warm"):
-        measure(f"`silencer detect`, Karate, {state}", COMMAND, "detect", data / "karate.csv")
+    with TemporaryDirectory() as cache:
+        for state in ("first run, compiling", "warm"):
+            cold = os.environ | {"NUMBA_CACHE_DIR": cache}
+            figures, _ = run("-c", COMMAND, "detect", data / "karate.csv", env=cold)
+            show(f"`silencer detect`, Karate, {state}", figures)
 
 
 def limits(data: Path) -> None:
@@ -111,7 +83,7 @@ def report(data: Path) -> None:
     ours = pd.read_csv(output, index_col="node").community[graph.nodes].to_numpy()
     theirs = run_method(Leiden(), graph, None, 0).labels
     ami = [agreement(graph.truth, labels)["ami"] for labels in (ours, theirs)]
-    print("| … AMI {:.3f}; Leiden's {:.3f} | | | |".format(*ami))
+    note("AMI {:.3f}; Leiden's {:.3f}".format(*ami))
 
 
 def formats(data: Path) -> None:
@@ -151,19 +123,4 @@ def whole(data: Path) -> None:
     measure("10,000,000 edges from file to CSV", COMMAND, *arguments)
 
 
-def main() -> None:
-    groups = {group.__name__: group for group in (small, limits, report, formats, read, whole)}
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("groups", nargs="*", default=list(groups), help=", ".join(groups))
-    parser.add_argument(
-        "--data", type=Path, default=Path(tempfile.gettempdir(), "silencer-reading")
-    )
-    options = parser.parse_args()
-    options.data.mkdir(parents=True, exist_ok=True)
-    print("| Case | Wall s | CPU s | Peak MB |\n| --- | --- | --- | --- |")
-    for name in options.groups:
-        groups[name](options.data)
-
-
-if __name__ == "__main__":
-    main()
+GROUPS = (small, limits, report, formats, read, whole)

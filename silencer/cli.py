@@ -8,8 +8,8 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from silencer.errors import SilencerError, require
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 METHODS = {
     "auto": "auto.Auto",
     "silencer": "silencing.Silencing",
-    "silencer_nmf": "silencing.Silencing",
+    "silencer_nmf": "silencing.ShallowSilencing",
     "nmf": "baselines.nmf.NMF",
     "dnmf": "baselines.dnmf.DNMF",
     "danmf": "baselines.danmf.DANMF",
@@ -90,7 +90,7 @@ def _detect(
     with _recording() as summary:
         graph = read_graph(file, **reading)
     with progress_bar() as callback:
-        result = run_method(_method(method), graph, k, seed, callback)
+        result = run_method(load_method(method), graph, k, seed, callback)
     page = None
     if html:
         from silencer.page.report import render
@@ -128,17 +128,14 @@ def _write(
 
 
 def _report(experiment: str, output: Path, reference: str) -> None:
-    print(import_module("silencer.experiment.report").write_report(experiment, output, reference))
+    from silencer.experiment.report import write_report
+
+    print(write_report(experiment, output, reference))
 
 
-def _method(name: str) -> "Method":
-    module, _, title = METHODS[name].rpartition(".")
-    method = getattr(import_module(f"silencer.{module}"), title)
-    if name == "silencer_nmf":
-        from silencer.models import ShallowNMF
-
-        return method(model=ShallowNMF())
-    return method()
+def load_method(name: str) -> "Method":
+    """The method of this name, with its default settings."""
+    return resolve_name(f"silencer.{METHODS[name]}")()
 
 
 def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:

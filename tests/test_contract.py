@@ -7,6 +7,8 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
+
+from silencer.auto import Auto
 from silencer.baselines.danmf import DANMF
 from silencer.baselines.dnmf import DNMF
 from silencer.baselines.dranmf import DRANMF
@@ -18,8 +20,6 @@ from silencer.baselines.nmf import NMF
 from silencer.baselines.rcd_ga import RCDGA
 from silencer.baselines.rcd_se import RCDSE
 from silencer.baselines.spectral import Spectral
-
-from silencer.auto import Auto
 from silencer.errors import FitError, InputError
 from silencer.graph import Graph, edge_list, from_edges
 from silencer.method import run_method

@@ -14,6 +14,7 @@ from scipy.sparse import load_npz, random_array
 from sklearn.metrics import normalized_mutual_info_score
 
 import silencer
+from silencer.cli import load_method
 from silencer.experiment import launch, outputs, store
 from silencer.experiment.job import Job
 from silencer.experiment.snapshots import Snapshots, load_snapshot
@@ -37,7 +38,9 @@ def test_every_option_builds(option):
     built = job(option, *["dataset.path=edges.csv"] * (option == "dataset=file"))
     assert search_space(built).keys() <= built.params.keys()
     if option.startswith("method="):
-        assert option == f"method={built.params['method']}"
+        label = built.params["method"]
+        assert option == f"method={label}"
+        assert label == "auto_unsilenced" or type(built.method) is type(load_method(label))
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+
 from silencer.baselines.edmot import EdMot, add_cliques
 from silencer.baselines.leiden import Leiden
 from silencer.baselines.nd import ND, deconvolve
 from silencer.baselines.ne import NE, enhance
 from silencer.baselines.spectral import Spectral, embed
 from silencer.baselines.triangles import common_neighbours
-
 from silencer.errors import InputError
 from silencer.graph import Graph, edge_list, from_edges
 from silencer.memo import Memo

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+
 from silencer.baselines.consensus import consensus
 from silencer.baselines.leiden import Leiden
 from silencer.baselines.rcd import rewired
 from silencer.baselines.rcd_ga import RCDGA, Genes
 from silencer.baselines.rcd_se import RCDSE, attach_strays
 from silencer.baselines.similarity import INDICES, Similarity
-
 from silencer.errors import InputError
 from silencer.graph import Graph, from_edges
 from silencer.method import run_method

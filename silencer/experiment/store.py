@@ -42,7 +42,10 @@ def _server() -> str | None:
 
 
 def open_store() -> MlflowClient:
-    return _open(tracking_uri())
+    try:
+        return _open(tracking_uri())
+    except (MlflowException, OSError, sqlite3.Error) as error:
+        raise SilencerError(f"cannot open the MLflow store: {error}") from error
 
 
 @cache

@@ -1,0 +1,140 @@
+"""The library: Silencer and auto beside their peers, at scale, and every other method."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from graphs import loading
+from measuring import ratio, show, timed
+
+import silencer
+from silencer.cli import METHODS
+
+TABLE_I = {"email": [256, 128, 42], "cora": [256, 64, 7], "pubmed": [512, 64, 3]}
+WARM_SILENCER = "silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset('cora'))"
+WARM_AUTO = "silencer.detect(silencer.load_dataset('cora'))"
+
+LOAD = """
+import numpy as np, scipy.sparse
+rows, columns = np.load({path!r})
+A = scipy.sparse.csr_matrix((np.ones(len(rows)), (rows, columns)), {shape})
+"""
+SKLEARN = """
+X = A
+for rank in {sizes}:
+    model = NMF(rank, init="random", max_iter={iterations}, tol=0, random_state=0)
+    model.fit_transform(X)
+    X = model.components_
+"""
+LEIDEN = """
+import igraph
+from silencer.graph import edge_list
+network = igraph.Graph(graph.n_nodes, np.column_stack(edge_list(graph.adjacency)[:2]))
+"""
+METHOD = """
+import silencer
+from silencer.cli import load_method
+from silencer.method import run_method
+from silencer.noise.mixed import Mixed
+method, graph = load_method({name!r}), silencer.load_dataset("pubmed")
+run_method(method, silencer.load_dataset("karate"), 2, 0)
+"""
+
+
+def core(data: Path) -> None:
+    """Equal work: Table I's layers, 100 pre-training iterations and 400 sweeps."""
+    for name, sizes in TABLE_I.items():
+        A, path = silencer.load_dataset(name).adjacency, data / f"{name}.npy"
+        np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
+        load = LOAD.format(path=str(path), shape=A.shape)
+        fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, tol=0).fit(A)"
+        ours = timed(f"{load}import silencer\n{WARM_SILENCER}", fit)
+        show(f"{name}: Silencer, whole fit", ours)
+
+        if name == "pubmed":  # all 100 iterations take twenty minutes, and each costs the same
+            one, two = _scikit_learn(load, sizes, 1), _scikit_learn(load, sizes, 2)
+            peers = {
+                "scikit-learn's pre-training alone, projected": one + (two - one) * [99, 99, 1]
+            }
+        else:
+            peers = {"scikit-learn's pre-training alone": _scikit_learn(load, sizes, 100)}
+            if python := os.environ.get("KARATECLUB_PYTHON"):
+                setup = f"{load}import karateclub, networkx\nnetwork = networkx.Graph(A)"
+                fit = f"karateclub.DANMF({sizes}, pre_iterations=100, iterations=400).fit(network)"
+                peers["karateclub's DANMF"] = timed(setup, fit, python=python)
+        for peer, theirs in peers.items():
+            ratio("against Silencer", show(f"{name}: {peer}", theirs), ours)
+
+
+def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
+    setup = load + "from sklearn.decomposition import NMF"
+    return timed(setup, SKLEARN.format(sizes=sizes, iterations=iterations))
+
+
+def methods(data: Path) -> None:
+    """Every method on Pubmed, with the library's defaults."""
+    for name in METHODS:
+        show(f"pubmed: {name}", timed(METHOD.format(name=name), "run_method(method, graph, 3, 0)"))
+    mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
+    show("pubmed: mixed noise, then silencer_nmf", timed(METHOD.format(name="silencer_nmf"), mixed))
+    setup = f"import silencer\n{WARM_AUTO}\ngraph = silencer.load_dataset('cora')"
+    show("cora: auto", timed(setup, "silencer.detect(graph, 7)"))
+
+
+def _auto_and_leiden(case: str, load: str, k: int | None = None) -> tuple:
+    ours = show(f"{case}: auto", timed(load + WARM_AUTO, f"silencer.detect(graph, {k})"))
+    leiden = 'network.community_leiden("modularity", n_iterations=2)'
+    theirs = show(f"{case}: igraph's Leiden", timed(load + LEIDEN, leiden))
+    ratio("auto against Leiden", ours, theirs)
+    return ours, theirs
+
+
+def scale(data: Path) -> None:
+    """Block models with 40 blocks."""
+    small, large = loading(data, 10_000, 40), loading(data, 100_000, 40)
+    fit = "silencer.Silencer(40, layers=(256, 64)).fit(graph)"
+    before = show("100,000 edges: Silencer, layers 256-64", timed(small + WARM_SILENCER, fit))
+    after = show("1,000,000 edges: Silencer, layers 256-64", timed(large + WARM_SILENCER, fit))
+    ratio("growth", after, before)
+    before_both = _auto_and_leiden("100,000 edges", small)
+    after_both = _auto_and_leiden("1,000,000 edges", large)
+    for name, late, early in zip(("auto", "Leiden"), after_both, before_both, strict=True):
+        ratio(f"growth of {name}", late, early)
+
+
+def shapes(data: Path) -> None:
+    """A million edges in awkward shapes."""
+    _auto_and_leiden("k = 2, given", loading(data, 100_000, 2), 2)
+    _auto_and_leiden("k = 500, given", loading(data, 100_000, 500), 500)
+    _auto_and_leiden("a hub of degree 100,000", loading(data, 100_000, 40, hub=100_000))
+    _auto_and_leiden("2,000 components", loading(data, 100_000, 2000, mixing=0))
+    fit = "silencer.Silencer(4, model={!r}, layers=(32,)).fit(graph)"
+    for model in ("danmf", "nmf"):
+        plain, hub = (
+            timed(loading(data, 100_000, 4, hub=degree) + WARM_SILENCER, fit.format(model))
+            for degree in (0, 100_000)
+        )
+        show(f"k = 4 with that hub: Silencer over {model}", hub)
+        ratio("against no hub", hub, plain)
+
+
+def linear(data: Path) -> None:
+    """The noises and the metrics, from one to ten million edges."""
+    setup = (
+        "from silencer.noise.random import *\nfrom silencer.metrics import *\n"
+        "n = graph.n_nodes\n"
+        "truth, labels = np.random.default_rng(0).integers(n // 200, size=(2, n))"
+    )
+    cases = {
+        "noise=random": "RandomFlips(5 / n).apply(graph, 0)",
+        "noise=add": "Add().apply(graph, 0)",
+        "noise=remove": "Remove().apply(graph, 0)",
+        "noise=rewire": "Rewire().apply(graph, 0)",
+        "all metrics": "agreement(truth, labels), modularity(graph.adjacency, labels)",
+    }
+    for case, statement in cases.items():
+        small, large = (timed(loading(data, n, 40) + setup, statement) for n in (10**5, 10**6))
+        ratio("growth from 1,000,000", show(f"10,000,000 edges: {case}", large), small)
+
+
+GROUPS = (core, methods, scale, shapes, linear)
