@@ -70,12 +70,11 @@ class Auto:
         others = runs[len(_RESOLUTIONS) :: len(_RESOLUTIONS)] if k else []
         votes = consensus(silenced, runs, [rung.labels, *(run.labels[:, 0] for run in others)], k)
         labels = elect(votes, rung.labels, linked, k)
-        if rung.saving > linked.sum():
-            # Past a nat per node the model fits so well that a node's own edges outweigh the votes.
+        if rung.saving > linked.sum() and rung.effective > 5:
+            # Among many communities that fit well, a node's own edges say more than the votes.
             # Silencing is halved, as the communities now say much of what the paths said.
-            labels = move(
-                Network.of(edges.weighted(np.sqrt(1 - muted))), labels, rung.resolution, rng
-            )
+            network = Network.of(edges.weighted(np.sqrt(1 - muted)))
+            labels = move(network, labels, rung.resolution, rng)
         labels, confidence = finish(labels, votes, linked, k)
 
         noise = lineup.noise(np.log1p(held_out / rounds))
