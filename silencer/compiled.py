@@ -7,7 +7,7 @@ compiles quickly, survives a fork and does not spin while other jobs need the co
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -22,10 +22,15 @@ _MOST_BLOCKS = 16
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk. NaN and infinity keep their meaning."""
+    """Compile on first use. NaN and infinity keep their meaning.
+
+    The code is cached beside the source or, if that is read-only, in the user's cache folder.
+    """
     options = {"reassoc", "contract", "arcp", "nsz"}
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=options)
-    return cast(Function, jit(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=options)(function)
+    with suppress(RuntimeError):  # nowhere is writable, so every process compiles
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 @cache

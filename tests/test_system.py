@@ -30,12 +30,16 @@ def test_the_headline_command_runs_when_installed(source, project, tmp_path):
     else:
         package = f"git+{CHECKOUT.as_uri()}"
     site = tmp_path / "site"
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, package]
-    subprocess.run(pip, check=True)
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", site]
+    subprocess.run([*pip, package], check=True)
 
     # The libraries come from this environment, but not the checkout: -S leaves its .pth unread.
     libraries = [path for path in sys.path if path.endswith("site-packages")]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), *libraries])}
+    # A file in the place of each __pycache__ makes the installation read-only even for root.
+    for source_folder in {path.parent for path in site.glob("silencer/**/*.py")}:
+        (source_folder / "__pycache__").touch()
+    environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
 
     def python(*arguments):
         subprocess.run([sys.executable, "-S", *arguments], env=environment, check=True)
@@ -43,8 +47,11 @@ def test_the_headline_command_runs_when_installed(source, project, tmp_path):
     python("-m", "silencer.main", "dataset=cora", "noise=random")
     python("-m", "silencer.main", "method=edmot")
     python(site / "bin" / "silencer", "report", "silencer")
+    Path("edges.txt").write_text("a b\nb c\na c\nc x\nx y\ny z\nx z\n")
+    python(site / "bin" / "silencer", "detect", "edges.txt", "--method=leiden", "--html=page.html")
     assert [run.info.status for run in runs()] == ["FINISHED"] * 2
     assert "+" not in runs()[0].data.tags["silencer.version"]  # no checkout was involved
+    assert list(tmp_path.glob("cache/numba/**/*.nbc"))
     assert "edmot" in Path("report/index.html").read_text()
 
 

@@ -1,0 +1,117 @@
+"""Rewrite the tables in docs/ from the runs in MLflow: python benchmarks/publish.py
+
+A table stands between ``<!-- EXPERIMENT METRIC -->`` and ``<!-- end -->``. published.csv holds the
+means that the paper prints.
+"""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+from silencer.experiment.report.runs import choose_reference, load_runs
+from silencer.experiment.report.tables import summarise
+
+HERE = Path(__file__).parent
+PAGES = [HERE.parent / "docs" / name for name in ("reproduction.md", "robustness.md")]
+KEY = ["dataset", "noise", "method"]
+METHODS = (
+    *("nmf", "dnmf", "dranmf", "danmf", "ne", "nd", "edmot", "rcd_ga", "rcd_se", "silencer"),
+    *("silencer_nmf", "spectral", "leiden", "auto_unsilenced", "auto"),
+)
+
+
+@cache
+def cells(experiment: str) -> pd.DataFrame:
+    runs = load_runs(experiment)
+    reference = choose_reference(runs, "auto" if experiment == "robustness" else "silencer")
+    found = summarise(runs, reference).rename(columns={"variant": "method"})
+    return found[found.seeds > 0].astype(dict.fromkeys(KEY, str))
+
+
+def with_paper(experiment: str, metric: str, ours: pd.DataFrame) -> pd.DataFrame:
+    paper = pd.read_csv(HERE / "published.csv")
+    paper = paper[(paper.experiment == experiment) & (paper.metric == metric)][[*KEY, "paper"]]
+    unrun = paper[~paper.set_index(KEY).index.isin(ours.set_index(KEY).index)]
+    return pd.concat([ours.merge(paper, "left", KEY), unrun], ignore_index=True)
+
+
+def markdown(table: pd.DataFrame) -> str:
+    rows = [table.columns, ["---"] * table.shape[1], *table.fillna("–").to_numpy()]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def laid_out(frame: pd.DataFrame) -> str:
+    """A row per graph and a column per method, from the column `text`."""
+    frame = frame.assign(
+        noise=frame.noise.str.replace(r"published |mixed_random | share=0.05", "", regex=True)
+    )
+    order = frame.dataset.map({name: i for i, name in enumerate(frame.dataset.unique())})
+    rows = pd.MultiIndex.from_frame(
+        frame.loc[order.sort_values(kind="stable").index, KEY[:2]]
+    ).unique()
+    table = frame.pivot(index=KEY[:2], columns="method", values="text").loc[rows]
+    known = [method for method in METHODS if method in table]
+    return markdown(table[known + list(table.columns.difference(known))].reset_index())
+
+
+def scores(experiment: str, metric: str) -> str:
+    ours = cells(experiment)[lambda frame: frame.metric == metric]
+    frame = with_paper(experiment, metric, ours)
+    sense = -1 if metric.endswith("error") else 1
+    best = (sense * frame["mean"]).groupby([frame.dataset, frame.noise]).transform("max")
+    texts = []
+    for cell, top in zip(frame.itertuples(), best, strict=True):
+        text = "not run"
+        if pd.notna(cell.mean):
+            text = f"**{cell.mean:.3f}**" if sense * cell.mean == top else f"{cell.mean:.3f}"
+            text += f" ±{cell.std:.3f}" + {1: "↑", 0: "", -1: "↓"}[cell.verdict]
+            text += "†" * (cell.seeds < ours.seeds.max()) + "‡" * (cell.trials < ours.trials.max())
+        texts.append(text + (f" ({cell.paper:.3f})" if pd.notna(cell.paper) else ""))
+    return laid_out(frame.assign(text=texts))
+
+
+def grid(experiment: str, metric: str) -> pd.DataFrame:
+    ours = cells(experiment)[lambda frame: frame.metric == metric]
+    return ours.pivot(index=KEY[:2], columns="method", values="mean")
+
+
+def gain(experiment: str) -> str:
+    """Table V."""
+    means = grid(experiment, "modularity")
+    frame = with_paper(experiment, "gain", means.reset_index().assign(method="silencer"))
+    table = frame[KEY[:2]].assign(
+        **{f"Q, {method}": frame[method].map("{:.3f}".format) for method in means},
+        gain=(frame.silencer / frame.danmf - 1).map("{:+.1%}".format),
+        paper=frame.paper.map("{:+.1%}".format),
+    )
+    return markdown(table)
+
+
+def summary(experiment: str, metric: str) -> str:
+    """Means over the data sets, for each noise and for all."""
+    means = grid(experiment, metric).reset_index()
+    chosen = means.pop("dataset").str.endswith("(k not given)")
+    means.insert(0, "k", chosen.map({False: "given", True: "not given"}))
+    both = pd.concat([means, means.assign(noise="all")])
+    table = (
+        both.groupby(["k", "noise"], sort=False).mean().sort_index(level=0, sort_remaining=False)
+    )
+    table = table[[method for method in METHODS if method in table]]
+    return markdown(table.map("{:.3f}".format, na_action="ignore").reset_index())
+
+
+def table(found: re.Match[str]) -> str:
+    experiment, metric, *kind = found[1].split()
+    if metric == "gain":
+        body = gain(experiment)
+    else:
+        body = (summary if kind == ["summary"] else scores)(experiment, metric)
+    return f"<!-- {found[1]} -->\n{body}\n<!-- end -->"
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        text = re.sub(r"(?s)<!-- ([\w ]+) -->.*?<!-- end -->", table, page.read_text("utf-8"))
+        page.write_text(text, "utf-8")
