@@ -14,6 +14,7 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 from silencer import compiled
 from silencer.adjacency import SparseLowRank
 from silencer.auto import Auto
+from silencer.auto.decoys import Lineup
 from silencer.errors import InputError
 from silencer.graph import Graph, edge_list, from_edges
 from silencer.method import run_method
@@ -119,7 +120,7 @@ def test_injected_edges_are_found_and_counted():
     added = set(map(tuple, noisy.added.tolist()))
     false = np.array([edge in added for edge in zip(*result.edge_noise.coords, strict=True)])
     assert roc_auc_score(false, result.edge_noise.data) > 0.95
-    assert result.noise_share == pytest.approx(0.2, abs=0.06)
+    assert result.noise_share == pytest.approx(0.2, abs=0.03)
     assert false[result.edge_noise.data > 0.5].mean() > 0.9
 
 
@@ -174,3 +175,13 @@ def test_mixed_noise_is_refused_with_a_reason():
 def test_no_slow_library_is_imported():
     code = "import sys, silencer.auto; print({'sklearn', 'igraph', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_degrees_alone_are_no_grounds_for_silencing():
+    network = nx.expected_degree_graph(np.geomspace(3, 30, 30_000), seed=0, selfloops=False)
+    lineup = Lineup.of(graph_of(network).adjacency, np.random.default_rng(0))
+    assert lineup.path_evidence() < 0.03
+    assert (
+        Lineup.of(planted([30] * 9, 0.3, 0.03).adjacency, np.random.default_rng(0)).path_evidence()
+        > 0.1
+    )

@@ -14,11 +14,12 @@ from scipy.special import expit
 from silencer.adjacency import Array
 from silencer.auto.paths import Pairs, count_paths
 from silencer.graph import edge_list
+from silencer.metrics import auc
 from silencer.noise.changes import contains, pair_codes
 
 _DECOYS = 4_000, 20_000
 # The rest of the decoys join uniformly drawn nodes.
-_BY_DEGREE = 0.2
+_BY_DEGREE = 0.25
 _RIDGE = 2.0
 _CHUNK = 50_000
 
@@ -55,6 +56,19 @@ class Lineup:
         share = np.mean(odds[:m] >= threshold) / np.mean(odds[m:] >= threshold)
         share = min(max(share, 1 / m), 1)
         return _saturate(share * np.exp(np.minimum(odds[:m], 30), dtype=np.float64))
+
+    def path_evidence(self) -> float:
+        """The most by which, within sampling error, paths tell edges from degree-matched decoys.
+
+        It is an AUC less one half: near 0 in a large graph that has next to no short cycles.
+        """
+        m = self.n_edges
+        edges = self.features[-1, : m : -(-m // _DECOYS[1])]
+        decoys = self.features[-1, m:][self.pairs.i_ignores[m:] >= 0]
+        if not len(decoys):
+            return 0.0
+        scores = np.concatenate([edges, decoys])
+        return auc(scores, np.arange(len(scores)) < len(edges)) - 0.5 + 2 / m**0.5
 
 
 def _saturate(ratio: Array) -> Array:

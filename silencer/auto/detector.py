@@ -22,7 +22,9 @@ from silencer.seeds import stream
 # An edge that is surely noise keeps a little weight: it may be all that its node has.
 _MOST_SILENCE = 0.9
 # Below this noise share, silencing fades out. In a clean graph the suspects are true bridges.
-_FULL_SILENCE_SHARE = 0.2
+_FULL_SHARE = 0.2
+# It also fades where paths say nothing, and an edge would be judged by its degrees alone.
+_FULL_EVIDENCE = 0.08
 # A round has one run at each of these multiples of the chosen resolution. They lean to the fine
 # side because the consensus can join communities and cannot split them.
 _RESOLUTIONS = np.geomspace(0.95, 1.7, 5)
@@ -51,7 +53,8 @@ class Auto:
 
         lineup = Lineup.of(A, rng)
         noise = lineup.noise()
-        muted = self.silence * _MOST_SILENCE * min(noise.mean() / _FULL_SILENCE_SHARE, 1) * noise
+        grounds = min(noise.mean() / _FULL_SHARE, lineup.path_evidence() / _FULL_EVIDENCE)
+        muted = self.silence * _MOST_SILENCE * np.clip(grounds, 0, 1) * noise
         figures = {"noise_estimate": noise.mean(), "mean_weight": 1 - muted.mean()}
         callback(Progress("auto", 1, steps, figures, lambda: edges.matrix(muted)))
 
@@ -70,10 +73,11 @@ class Auto:
         others = runs[len(_RESOLUTIONS) :: len(_RESOLUTIONS)] if k else []
         votes = consensus(silenced, runs, [rung.labels, *(run.labels[:, 0] for run in others)], k)
         labels = elect(votes, rung.labels, linked, k)
-        if rung.saving > linked.sum() and rung.effective > 5:
-            # Among many communities that fit well, a node's own edges say more than the votes.
-            # Silencing is halved, as the communities now say much of what the paths said.
-            network = Network.of(edges.weighted(np.sqrt(1 - muted)))
+        many = rung.effective > 5
+        if rounds < _MOST_ROUNDS or (many and rung.saving > linked.sum()):
+            # A node's own edges say more than a few runs' votes, or than any where the fit is
+            # good. Many small communities also repeat what the paths said, so silencing is halved.
+            network = Network.of(edges.weighted((1 - muted) ** (0.5 if many else 1)))
             labels = move(network, labels, rung.resolution, rng)
         labels, confidence = finish(labels, votes, linked, k)
 
@@ -125,7 +129,10 @@ def _round(
     def run(hidden: Array, multiple: float, rng: np.random.Generator) -> Votes:
         A = edges.weighted(W * ~hidden[: len(W)])
         labels = louvain(Network.of(A), multiple * resolution, rng)
-        held_out[hidden] += affinity(A, labels, pairs.i[hidden], pairs.j[hidden])
+        # W knows of the hidden edges, through the paths they close, so the affinity goes without.
+        held_out[hidden] += affinity(
+            edges.weighted(~hidden[: len(W)]), labels, pairs.i[hidden], pairs.j[hidden]
+        )
         return Votes.of(labels, np.diff(A.indptr) > 0)
 
     count = len(_RESOLUTIONS)

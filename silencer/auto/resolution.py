@@ -64,10 +64,14 @@ def ladder(
         yield Rung(resolution, labels, effective, merged.modularity() > 1e-3, saved)
         if not len(merged.indices):
             return
-        if k is None:
+        short = min(step, 2**0.5)
+        if resolution < 4:
+            # A few large communities show only briefly, before everything merges.
+            resolution /= short
+        elif k is None:
             resolution /= step**2 if saved < 0 or len(merged.mass) == before else step
         else:
-            resolution /= np.clip(effective / k / 2, min(step, 2**0.5), 4)
+            resolution /= np.clip(effective / k / 2, short, 4)
 
 
 def shortest(rungs: Iterator[Rung]) -> Rung:
