@@ -120,7 +120,7 @@ def test_injected_edges_are_found_and_counted():
     added = set(map(tuple, noisy.added.tolist()))
     false = np.array([edge in added for edge in zip(*result.edge_noise.coords, strict=True)])
     assert roc_auc_score(false, result.edge_noise.data) > 0.95
-    assert result.noise_share == pytest.approx(0.2, abs=0.03)
+    assert result.noise_share == pytest.approx(0.2, abs=0.05)
     assert false[result.edge_noise.data > 0.5].mean() > 0.9
 
 

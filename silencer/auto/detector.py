@@ -11,7 +11,7 @@ from silencer.auto.decoys import Lineup
 from silencer.auto.labels import elect, finish
 from silencer.auto.louvain import Network, louvain, move
 from silencer.auto.paths import Pairs
-from silencer.auto.resolution import ladder, nearest, shortest
+from silencer.auto.resolution import ladder, likeliest, nearest, shortest
 from silencer.auto.verdict import has_structure
 from silencer.compiled import in_threads, serial_blas
 from silencer.graph import Graph, edge_list, from_edges
@@ -73,12 +73,12 @@ class Auto:
         others = runs[len(_RESOLUTIONS) :: len(_RESOLUTIONS)] if k else []
         votes = consensus(silenced, runs, [rung.labels, *(run.labels[:, 0] for run in others)], k)
         labels = elect(votes, rung.labels, linked, k)
-        many = rung.effective > 5
-        if rounds < _MOST_ROUNDS or (many and rung.saving > linked.sum()):
-            # A node's own edges say more than a few runs' votes, or than any where the fit is
-            # good. Many small communities also repeat what the paths said, so silencing is halved.
-            network = Network.of(edges.weighted((1 - muted) ** (0.5 if many else 1)))
-            labels = move(network, labels, rung.resolution, rng)
+        fit = rung.saving / linked.sum()
+        if rounds < _MOST_ROUNDS or (fit > 1 and rung.effective > 5):
+            # A node's own edges say more than a few runs' votes, or than any where many communities
+            # fit well. The better they fit, the more silencing only repeats what they say.
+            network = Network.of(edges.weighted((1 - muted) ** (2 / max(fit, 2))))
+            labels = move(network, labels, min(rung.resolution, likeliest(network, labels)), rng)
         labels, confidence = finish(labels, votes, linked, k)
 
         noise = lineup.noise(np.log1p(held_out / rounds))

@@ -45,6 +45,16 @@ def saving(network: Network, labels: Array, merged: Network) -> float:
     return float(gain - size_cost - member_cost - np.log1p(m * inside).sum() / 2)
 
 
+def likeliest(network: Network, labels: Array) -> float:
+    """The resolution at which modularity is the likelihood of a planted partition like this one:
+    the logarithmic mean of the densities inside and between its communities."""
+    merged = merge(network, labels.astype(np.uint32))
+    expected = min(merged.mass @ merged.mass, 1 - 1e-9)
+    excess = np.clip(merged.modularity(), 1e-6 * (1 - expected), (1 - 1e-6) * (1 - expected))
+    inside, between = 1 + excess / expected, 1 - excess / (1 - expected)
+    return float((inside - between) / np.log(inside / between))
+
+
 def ladder(
     network: Network, k: int | None, step: float, rng: np.random.Generator
 ) -> Iterator[Rung]:
