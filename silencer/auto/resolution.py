@@ -49,7 +49,7 @@ def likeliest(network: Network, labels: Array) -> float:
     """The resolution at which modularity is the likelihood of a planted partition like this one:
     the logarithmic mean of the densities inside and between its communities."""
     merged = merge(network, labels.astype(np.uint32))
-    expected = min(merged.mass @ merged.mass, 1 - 1e-9)
+    expected = min(float(merged.mass @ merged.mass), 1 - 1e-9)
     excess = np.clip(merged.modularity(), 1e-6 * (1 - expected), (1 - 1e-6) * (1 - expected))
     inside, between = 1 + excess / expected, 1 - excess / (1 - expected)
     return float((inside - between) / np.log(inside / between))
