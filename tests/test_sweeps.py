@@ -67,6 +67,11 @@ def test_failures_spoil_no_other_job_and_are_all_listed(project):
     assert [run.info.status for run in runs()] == ["FINISHED", "FAILED"] * 2
 
 
+def test_a_misspelt_option_stops_a_sweep_before_any_job(project):
+    assert "method/lieden" in experiment("-m", "method=leiden,lieden", "seed=0,1")
+    assert not runs()
+
+
 def test_a_plan_leaves_cells_out(project):
     experiment("-m", "method=leiden", "seed=range(4)", "+plan.skip=[{seed:[1,2],k:classes}]")
     assert [run.data.params["seed"] for run in runs()] == ["0", "3"]

@@ -1,6 +1,11 @@
 """The experiment framework: the only part that knows Hydra, MLflow and Optuna."""
 
+import gc
 import os
+
+# Importing MLflow and composing configs make millions of objects. At the usual threshold the
+# collector walks them again and again, which is a fifth of a short job, in workers too.
+gc.set_threshold(200_000)
 
 # MLflow reads these when it is imported. A value that the user has set stands.
 for _name, _value in {

@@ -1,5 +1,6 @@
 """What Hydra calls for each job, and what the terminal shows."""
 
+import atexit
 import gc
 import logging
 import os
@@ -45,14 +46,12 @@ def _one_line() -> Iterator[None]:
 def start(main: Callable[[], None]) -> None:
     """Run Hydra's `main`, so that a user's mistake or a signal ends it with one line."""
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise what it would print at length
-    # Importing MLflow and composing configs make millions of objects. At the usual threshold the
-    # collector walks them again and again, which is a fifth of a short job.
-    gc.set_threshold(200_000)
     logger, handler = logging.getLogger("silencer"), logging.StreamHandler()
+    atexit.register(gc.freeze)  # spares a last walk over every library's objects
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
-        with sigterm_as_interrupt(), _one_line():
+        with sigterm_as_interrupt(), _one_line(), sweep.checking_each_override_once():
             main()
     except KeyboardInterrupt:
         sweep.mark_killed()

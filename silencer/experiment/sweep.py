@@ -1,13 +1,16 @@
 """A sweep as a whole: the cells that it leaves out, its failures and its end."""
 
+import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
+from unittest.mock import patch
 
 from hydra.experimental.callback import Callback
+from hydra.plugins.sweeper import Sweeper
 from omegaconf import DictConfig, ListConfig, OmegaConf
 
 from silencer.experiment.identity import digest
@@ -60,6 +63,27 @@ class Summary(Callback):
         ]
         if failures:
             sys.exit("\n".join([f"error: {len(failures)} of the jobs failed:", *failures]))
+
+
+@contextmanager
+def checking_each_override_once() -> Iterator[None]:
+    """Before any job, compose only the configs that bring a new choice of a group, or a new key.
+
+    Hydra composes them all, one by one, which adds a third to a short job and cannot run in
+    parallel. Its sweeper cannot be replaced from outside the namespace ``hydra_plugins``.
+    """
+    check_all = Sweeper.validate_batch_is_legal
+
+    def check(sweeper: Sweeper, batch: Sequence[Sequence[str]]) -> None:
+        seen: set[str] = set()
+        for overrides in batch:
+            choices = {re.sub(r"=[\d.]+$", "", override) for override in overrides}
+            if not seen.issuperset(choices):
+                check_all(sweeper, [overrides])
+                seen |= choices
+
+    with patch.object(Sweeper, "validate_batch_is_legal", check):
+        yield
 
 
 def mark_killed() -> None:
