@@ -63,8 +63,10 @@ def sweeps(data: Path) -> None:
 
         each = (beyond_fits("long", 32) - beyond_fits("short", 2)) / 30
         note(f"a job of a sweep costs {each:.2f} s beyond its fit")
-        sweep = ("-m", *HEADLINE, "seed=range(60)")
-        serial = show("60 jobs on Cora", _main(folder, *sweep, "tracking.experiment=serial"))
+        sweep = ("-m", *HEADLINE, "method=silencer,nmf,leiden,spectral", "seed=range(50)")
+        serial = show(
+            "200 jobs on Cora, four methods", _main(folder, *sweep, "tracking.experiment=serial")
+        )
         parallel = _main(folder, *sweep, "hydra/launcher=joblib")
         ratio("speed-up", serial, show("the same with joblib", parallel))
 

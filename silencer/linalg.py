@@ -86,12 +86,12 @@ def _multiply(
     start: int, stop: int, indptr: Array, indices: Array, data: Array, X: Array, out: Array
 ) -> None:
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    size = np.uint64(X.strides[0])
-    for i in range(start, stop):
-        if X.nbytes > _CACHE_BYTES and i + 1 < stop:
-            for ahead in entries(indptr, i + 1):
-                prefetch(X.ctypes.data + indices[ahead] * size, size)
-        e, end = np.uint64(indptr[i]), np.uint64(indptr[i + 1])
+    address, size, far = X.ctypes.data, np.uint64(X.strides[0]), X.nbytes > _CACHE_BYTES
+    for i in range(np.uint64(start), np.uint64(stop)):
+        if far and i + one < stop:
+            for ahead in range(np.uint64(indptr[i + one]), np.uint64(indptr[i + two])):
+                prefetch(address + indices[ahead] * size, size)
+        e, end = np.uint64(indptr[i]), np.uint64(indptr[i + one])
         # Four entries at a time write each row of the result a quarter as often.
         while e + four <= end:
             a, b, c, d = indices[e], indices[e + one], indices[e + two], indices[e + three]

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from silencer.adjacency import Adjacency, Array, degrees, squared_norm
 from silencer.linalg import multiply, multiply_transposed, sample_product
-from silencer.models.updates import FLOOR, inner, rescale
+from silencer.models.updates import FLOOR, inner, rescale, squared_error
 
 
 class DeepFactors:
@@ -85,9 +85,7 @@ class DeepFactors:
         return csr_array(1 - self.W.T)
 
     def _decoder_loss(self) -> float:
-        Psi, H = self.Psi.astype(np.float64), self.H.astype(np.float64)
-        fitted = float(np.sum((Psi.T @ Psi) * (H.T @ H)))
-        return max(self._norm - 2 * inner(self.APsi, self.H) + fitted, 0.0)
+        return squared_error(self._norm, self.Psi, self.H, inner(self.APsi, self.H))
 
     def loss_terms(self) -> dict[str, float]:
         return {

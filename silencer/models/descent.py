@@ -5,6 +5,7 @@ per cent non-zero, and a row here costs in proportion to its non-zeros.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -69,13 +70,19 @@ def _update(X: Adjacency, full: Adjacency, U: csr_array, H: _Factor) -> tuple[cs
     else:
         known, S = np.empty((0, rank), dtype=np.float32), X
     work = (rows + U.nnz // 4) * rank + 4 * S.nnz * H.sparse.nnz // X.shape[1]
-    before, after = np.zeros((2, rank, -(-rank // _LANES) * _LANES), dtype=np.float32)
-    before[:, :rank], after[:, :rank] = np.tril(H.gram, -1), np.triu(H.gram, 1)
-    gram = (before, H.gram.diagonal().copy(), after)
+    below = _below_diagonal(rank)
+    whole = np.zeros_like(below)
+    whole[:, :rank] = H.gram
+    gram = (whole * below, whole)
     blocks = over_rows(_descend_rows, rows, work, known, *map(arrays, (S, H.sparse, U)), gram)
     counts, indices, data, cross = zip(*blocks, strict=True)
     indptr = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
     return csr_array((np.concatenate(data), np.concatenate(indices), indptr), U.shape), sum(cross)
+
+
+@lru_cache(maxsize=1)
+def _below_diagonal(rank: int) -> Array:
+    return np.tri(rank, -(-rank // _LANES) * _LANES, -1, dtype=np.float32)
 
 
 def _dense_gram(start: int, stop: int, U: Array) -> Array:
@@ -97,13 +104,13 @@ def _lower_gram(
 
 @kernel
 def _descend_rows(
-    start: int, stop: int, known: Array, X: tuple, H: tuple, U: tuple, G: tuple
+    start: int, stop: int, known: Array, X: tuple, H: tuple, U: tuple, gram: tuple
 ) -> tuple[Array, Array, Array, float]:
     """Set each u[t] in turn to max(0, target[t] - sum of G[t, s] u[s] over s != t) / G[t, t].
 
-    The targets are ``known + X H``. G = HᵀH comes as its parts below, on and above the diagonal.
+    The targets are ``known + X H``. `gram` is the part of G = HᵀH below its diagonal, and G.
     """
-    before, pivots, after = G
+    before, G = gram
     (x_indptr, x_indices, x_data), (u_indptr, u_indices, u_data) = X, U
     h_indptr, h_indices, h_data = H
     rank, width = before.shape
@@ -135,13 +142,13 @@ def _descend_rows(
             old, value = u_indices[e], u_data[e]
             for s in range((old + _LANES - 1) // _LANES * _LANES):
                 residual[s] -= value * before[old, s]
-            if pivots[old] == 0:  # no gradient: the coordinate stays, so its component can revive
+            if G[old, old] == 0:  # no gradient: the coordinate stays, so its component can revive
                 residual[old] = value
         for t in range(rank):
             if residual[t] > 0:
-                value = residual[t] / pivots[t] if pivots[t] > 0 else residual[t]
+                value = residual[t] / G[t, t] if G[t, t] > 0 else residual[t]
                 for later in range(np.uint64(t // _LANES * _LANES), np.uint64(width)):
-                    residual[later] -= value * after[t, later]
+                    residual[later] -= value * G[t, later]
                 indices[stored], data[stored] = t, value
                 stored += 1
                 counts[i - start] += 1

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from silencer.adjacency import Adjacency, Array, SparseLowRank, degrees, parts, squared_norm
 from silencer.linalg import multiply, multiply_transposed, sample_product
 from silencer.models.residuals import large_residuals
-from silencer.models.updates import inner, rescale
+from silencer.models.updates import inner, rescale, squared_error
 
 # The share of a float32 sum that is left to rounding when nearly all of it is subtracted again.
 _ROUNDING = 1e-5
@@ -76,9 +76,7 @@ class ShallowFactors:
         return self._C.sorted_indices()
 
     def _fit_loss(self) -> float:
-        U, H = self.U.astype(np.float64), self.H.astype(np.float64)
-        fitted = float(np.sum((U.T @ U) * (H.T @ H)))
-        return max(self._norm - 2 * inner(self._AH, self.U) + fitted, 0.0)
+        return squared_error(self._norm, self.U, self.H, inner(self._AH, self.U))
 
     def loss_terms(self) -> dict[str, float]:
         return {

@@ -20,6 +20,12 @@ def inner(X: Array, Y: Array) -> float:
     return _inner(X.ravel(), Y.ravel())
 
 
+def squared_error(norm: float, U: Array, H: Array, cross: float) -> float:
+    """‖A - U Hᵀ‖², from ‖A‖² and the inner product of A with U Hᵀ."""
+    U, H = U.astype(np.float64), H.astype(np.float64)
+    return max(norm - 2 * cross + float(np.sum((U.T @ U) * (H.T @ H))), 0.0)
+
+
 @kernel
 def _rescale(x: Array, numerator: Array, denominator: Array) -> None:
     for i in range(len(x)):
