@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import entr, gammaln
 
-from silencer.adjacency import Adjacency, Array, degrees
+from silencer.adjacency import Adjacency, Array, degrees, parts
 
 
 def indicator(labels: Array) -> csr_array:
@@ -15,10 +15,14 @@ def indicator(labels: Array) -> csr_array:
 
 def modularity(A: Adjacency, labels: Array) -> float:
     """Newman's Q: the weight inside communities, less what the degrees alone would give."""
-    Z = indicator(labels)
-    volumes = Z.T @ degrees(A)
-    total = volumes.sum()
-    return float(((A @ Z) * Z).sum() / total - np.square(volumes / total).sum())
+    S, *factors = parts(A)
+    groups = np.unique(labels, return_inverse=True)[1].astype(np.int32)
+    inside = S.data[np.repeat(groups, np.diff(S.indptr)) == groups[S.indices]].sum(dtype=float)
+    if factors:
+        left, right = (indicator(labels).T @ factor for factor in factors)
+        inside += (left * right).sum()
+    volumes = np.bincount(groups, degrees(A))
+    return float(inside / volumes.sum() - np.square(volumes / volumes.sum()).sum())
 
 
 def agreement(truth: Array, labels: Array) -> dict[str, float]:

@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import random_array
 from sklearn import metrics as reference
 
+from silencer.adjacency import SparseLowRank
 from silencer.metrics import agreement, auc, modularity
 
 seeds = st.integers(0, 10**6)
@@ -36,6 +38,15 @@ def test_modularity_is_networkxs(seed):
     groups = [set(np.flatnonzero(labels == label)) for label in set(labels)]
     expected = networkx.community.modularity(network, groups)
     assert modularity(networkx.to_scipy_sparse_array(network), labels) == pytest.approx(expected)
+
+
+def test_modularity_of_an_operator_is_that_of_its_matrix():
+    S, Z = (random_array((20, n), density=0.3, rng=0, format="csr") for n in (20, 3))
+    A, labels = SparseLowRank(S + S.T, Z, Z), np.arange(20) % 3
+    dense = A.toarray()
+    null = np.outer(dense.sum(axis=1), dense.sum(axis=1)) / dense.sum()
+    expected = (dense - null)[labels[:, None] == labels].sum() / dense.sum()
+    assert modularity(A, labels) == pytest.approx(expected)
 
 
 @given(seeds)

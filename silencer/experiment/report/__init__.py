@@ -36,8 +36,7 @@ def write_report(experiment: str, folder: Path, reference: str) -> Path:
         for draw in (*curves.FIGURES, *pictures.FIGURES):
             for figure in draw(finished, reference):
                 with atomic(folder / f"{figure.name}.pdf") as path:
-                    figure.canvas.savefig(path)
-                figures.append((figure.name, figure.caption, figure.as_png()))
+                    figures.append((figure.name, figure.caption, figure.save(path)))
 
     legend = tables.legend(runs, reference)
     write_text([documents.markdown(experiment, legend, shown)], folder / "tables.md")

@@ -4,15 +4,13 @@ import base64
 import io
 from dataclasses import dataclass
 from math import ceil
+from pathlib import Path
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from silencer.experiment.report.runs import is_reference
-
-#: A figure shows the first data sets only, beyond this many.
-MOST_DATASETS = 20
 
 
 @dataclass(frozen=True)
@@ -21,9 +19,12 @@ class Plate:
     caption: str
     canvas: Figure
 
-    def as_png(self) -> str:
+    def save(self, pdf: Path) -> str:
+        """Write the PDF, and return a PNG in base 64."""
         buffer = io.BytesIO()
         self.canvas.savefig(buffer, format="png", dpi=110)
+        self.canvas.set_layout_engine(None)  # the layout stands, and costs more than the drawing
+        self.canvas.savefig(pdf)
         return base64.b64encode(buffer.getvalue()).decode()
 
 
@@ -34,8 +35,9 @@ def panels(count: int, columns: int = 3, height: float = 2.9) -> tuple[Figure, l
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
-def by_dataset(runs: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    return list(runs.groupby("dataset", observed=True))[:MOST_DATASETS]
+def by_dataset(runs: pd.DataFrame, most: int = 18) -> list[tuple[str, pd.DataFrame]]:
+    """The first data sets, as many as one figure can show."""
+    return list(runs.groupby("dataset", observed=True))[:most]
 
 
 def leading(runs: pd.DataFrame, reference: str, having: str) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from silencer.experiment.snapshots import load_snapshot
 from silencer.experiment.store import open_store
 from silencer.metrics import indicator
 
+_MOST = 6
 _RED = "#d62728"
 # Colours for classes, without the red that marks mistakes.
 _CLASSES = np.delete(colormaps["tab20"](np.r_[0:20:2, 1:20:2]), [3, 13], axis=0)
@@ -74,7 +75,7 @@ def _draw_graph(ax: Axes, title: str, drawing: dict[str, Array], places: Array) 
 
 def graphs(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     runs = runs.assign(value=metric(runs, main_metric(runs)), ours=is_reference(runs, reference))
-    for number, (dataset, some) in enumerate(by_dataset(runs), 1):
+    for number, (dataset, some) in enumerate(by_dataset(runs, _MOST), 1):
         some = some[some.noise == some.noise.max()]
         first = some[some.seed == some.seed.min()]
         # The reference, and the others that do best on average: not those that lose on this seed.
@@ -99,20 +100,18 @@ def graphs(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
 
 
 def _snapshots(run_id: str) -> dict[int, csr_array]:
-    paths = [item.path for item in open_store().list_artifacts(run_id, "weights")]
+    if not open_store().list_artifacts(run_id, "weights"):
+        return {}
     with TemporaryDirectory() as folder:
+        paths = Path(open_store().download_artifacts(run_id, "weights", folder)).glob("*.npz")
         return {
-            int(Path(path).stem.removeprefix("round_")): load_snapshot(
-                open_store().download_artifacts(run_id, path, folder)
-            )
-            for path in sorted(paths)
-            if path.endswith(".npz")
+            int(path.stem.removeprefix("round_")): load_snapshot(path) for path in sorted(paths)
         }
 
 
 def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     shown: list[tuple[str, Any, csr_array]] = []
-    for dataset, some in by_dataset(leading(runs, reference, "gamma")):
+    for dataset, some in by_dataset(leading(runs, reference, "gamma"), _MOST):
         run = next(some[some.noise == some.noise.max()].itertuples())
         if rounds := _snapshots(run.id):
             numbers = [number for number in rounds if rounds[number].nnz] or list(rounds)
