@@ -37,7 +37,7 @@ def scan(
     M is the product of `factors`, and `spectrum` holds the bounds of its eigenvalues.
     """
     n, middle, radius = factors[0].shape[0], sum(spectrum) / 2, (spectrum[1] - spectrum[0]) / 2
-    series = Chebyshev.interpolate(function, _MOST_TERMS, spectrum).coef
+    series: Array = Chebyshev.interpolate(function, _MOST_TERMS, spectrum).coef
     series = series[: np.flatnonzero(abs(series) > _TOLERANCE * abs(series).max())[-1] + 1]
     work = float(n) * len(series) * sum(factor.nnz + n for factor in factors)
     require_time(work * _SECONDS_PER_PRODUCT, user)

@@ -64,5 +64,5 @@ def fingerprint(A: Adjacency) -> str:
     digest = hashlib.sha256()
     for part in parts(A):
         for array in (part.indptr, part.indices, part.data):
-            digest.update(np.ascontiguousarray(array, dtype=np.float64))
+            digest.update(np.ascontiguousarray(array, dtype=np.float64).data)
     return digest.hexdigest()[:16]

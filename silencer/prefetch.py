@@ -28,8 +28,8 @@ def _hint(typing_context: Any, address: Any) -> Any:
 
 
 @kernel
-def prefetch(address: int, size: int) -> None:
+def prefetch(address: np.integer, size: int | np.integer) -> None:
     """Start loading `size` bytes from `address`. It is only a hint, and cannot fault."""
     start = np.uint64(address)
     for line in range(start, start + np.uint64(size), np.uint64(_CACHE_LINE)):
-        _hint(line)
+        _hint(line)  # type: ignore[call-arg]  # numba supplies the first argument

@@ -66,7 +66,7 @@ def pretrain(
             previous = loss
         layers.append(U)
         X = H.T.tocsr()
-    return layers, X.T.toarray(order="C")
+    return layers, H.toarray(order="C")
 
 
 def converged(previous: float, loss: float, tol: float) -> bool:
