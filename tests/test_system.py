@@ -145,6 +145,5 @@ def test_the_report_and_mlflows_views_in_a_browser(project, tab):
         for run in runs():
             tab.get_by_text(run.info.run_name).first.wait_for()
         tab.goto(f'{address}/#/compare-runs?runs=["{ids[0]}","{ids[1]}"]&experiments=["{number}"]')
-        for text in (*(run.info.run_name for run in runs()), "scheduler.eta", "nmi"):
+        for text in (*(run.info.run_name for run in runs()), "scheduler.eta", "ami"):
             tab.get_by_text(text, exact=True).first.wait_for()
-        tab.screenshot(path=project / "compare.png", full_page=True)

@@ -4,11 +4,11 @@ import ast
 import hashlib
 import json
 import subprocess
-import sysconfig
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.metadata import version
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
@@ -18,7 +18,7 @@ import silencer
 from silencer.adjacency import fingerprint
 from silencer.graph import Graph
 
-_LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def digest(*values: Any) -> str:
@@ -59,16 +59,23 @@ def _read(name: str, packages: frozenset[str]) -> tuple[str, list[str]]:
 
 
 def _spec(name: str) -> ModuleSpec | None:
-    with suppress(ImportError, ValueError):  # in `from a import b`, b need not be a module
-        return find_spec(name)
+    """Where a module lies, found without importing it or its parents."""
+    parent = name.rpartition(".")[0]
+    with suppress(KeyError, ValueError):
+        if not parent:
+            return find_spec(name)
+        folders = getattr(sys.modules.get(parent), "__path__", None)
+        folders = folders or getattr(_spec(parent), "submodule_search_locations", None)
+        if folders:  # in `from a import b`, a need not be a package
+            return PathFinder.find_spec(name, folders)
     return None
 
 
 @cache
 def _is_local(top: str) -> bool:
-    spec = _spec(top)
+    spec = None if top in sys.stdlib_module_names else _spec(top)
     places = spec and (spec.submodule_search_locations or [spec.origin or ""])
-    return any(not any(map(Path(place).is_relative_to, _LIBRARIES)) for place in places or [])
+    return any(_LIBRARY_FOLDERS.isdisjoint(Path(place).parts) for place in places or [])
 
 
 def _imports(source: str, package: str | None) -> Iterator[str]:

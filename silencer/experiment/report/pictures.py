@@ -138,7 +138,11 @@ def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
         ax.locator_params(axis="y", integer=True)
         if drawing:
             touched = np.unique([*drawing["added"], *drawing["removed"]])
-            top: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
+            top: dict[str, Any] = {
+                "transform": ax.get_xaxis_transform(),
+                "clip_on": False,
+                "in_layout": False,
+            }
             ax.plot(touched, [1.03] * len(touched), "v", color=_RED, markersize=3, **top)
     figure.colorbar(image, ax=axes, label="W", shrink=min(1, 4 / len(axes)))
     caption = (
