@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from graphs import loading
-from measuring import ratio, show, timed
+from measuring import note, ratio, show, timed
 
 import silencer
 from silencer.cli import METHODS
@@ -41,29 +41,41 @@ run_method(method, silencer.load_dataset("karate"), 2, 0)
 """
 
 
+def _whole_fit(data: Path, name: str) -> tuple[str, np.ndarray]:
+    """Code that loads the network as A, and Silencer's figures on it at the full work."""
+    A, sizes, path = silencer.load_dataset(name).adjacency, TABLE_I[name], data / f"{name}.npy"
+    np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
+    load = LOAD.format(path=str(path), shape=A.shape)
+    fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, tol=0).fit(A)"
+    warm = WARM_SILENCER if name == "pubmed" else fit  # the same fit, where that is cheap
+    ours = timed(f"{load}import silencer\n{warm}", fit)
+    return load, show(f"{name}: Silencer, whole fit", ours)
+
+
 def core(data: Path) -> None:
     """Equal work: Table I's layers, 100 pre-training iterations and 400 sweeps."""
     for name, sizes in TABLE_I.items():
-        A, path = silencer.load_dataset(name).adjacency, data / f"{name}.npy"
-        np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
-        load = LOAD.format(path=str(path), shape=A.shape)
-        fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, tol=0).fit(A)"
-        ours = timed(f"{load}import silencer\n{WARM_SILENCER}", fit)
-        show(f"{name}: Silencer, whole fit", ours)
-
+        load, ours = _whole_fit(data, name)
+        case = f"{name}: scikit-learn's pre-training alone"
         if name == "pubmed":  # all 100 iterations take twenty minutes, and each costs the same
             one, two = _scikit_learn(load, sizes, 1), _scikit_learn(load, sizes, 2)
-            peers = {
-                "scikit-learn's pre-training alone, projected": one + (two - one) * [99, 99, 1]
-            }
+            theirs = show(f"{case}, projected", one + (two - one) * [99, 99, 1])
         else:
-            peers = {"scikit-learn's pre-training alone": _scikit_learn(load, sizes, 100)}
-            if python := os.environ.get("KARATECLUB_PYTHON"):
-                setup = f"{load}import karateclub, networkx\nnetwork = networkx.Graph(A)"
-                fit = f"karateclub.DANMF({sizes}, pre_iterations=100, iterations=400).fit(network)"
-                peers["karateclub's DANMF"] = timed(setup, fit, python=python)
-        for peer, theirs in peers.items():
-            ratio("against Silencer", show(f"{name}: {peer}", theirs), ours)
+            theirs = show(case, _scikit_learn(load, sizes, 100))
+        ratio("against Silencer", theirs, ours)
+
+
+def karateclub(data: Path) -> None:
+    """The same work. karateclub needs an environment of its own, with Python 3.9."""
+    if not (python := os.environ.get("KARATECLUB_PYTHON")):
+        note("skipped: KARATECLUB_PYTHON is not set")
+        return
+    for name in ("email", "cora"):
+        load, ours = _whole_fit(data, name)
+        setup = f"{load}import karateclub, networkx\nnetwork = networkx.Graph(A)"
+        fit = f"karateclub.DANMF({TABLE_I[name]}, pre_iterations=100, iterations=400).fit(network)"
+        theirs = show(f"{name}: karateclub's DANMF", timed(setup, fit, python=python))
+        ratio("against Silencer", theirs, ours)
 
 
 def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
@@ -137,4 +149,4 @@ def linear(data: Path) -> None:
         ratio("growth from 1,000,000", show(f"10,000,000 edges: {case}", large), small)
 
 
-GROUPS = (core, methods, scale, shapes, linear)
+GROUPS = (core, karateclub, methods, scale, shapes, linear)

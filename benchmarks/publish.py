@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from silencer.datasets import NAMES
 from silencer.experiment.report.runs import choose_reference, load_runs
 from silencer.experiment.report.tables import summarise
 
@@ -27,7 +28,8 @@ def cells(experiment: str) -> pd.DataFrame:
     runs = load_runs(experiment)
     reference = choose_reference(runs, "auto" if experiment == "robustness" else "silencer")
     found = summarise(runs, reference).rename(columns={"variant": "method"})
-    return found[found.seeds > 0].astype(dict.fromkeys(KEY, str))
+    found = found[found.seeds > 0].astype(dict.fromkeys(KEY, str))
+    return found.assign(dataset=found.dataset.str.replace(r" \(k=\d+\)", "", regex=True))
 
 
 def with_paper(experiment: str, metric: str, ours: pd.DataFrame) -> pd.DataFrame:
@@ -42,18 +44,19 @@ def markdown(table: pd.DataFrame) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def laid_out(frame: pd.DataFrame) -> str:
-    """A row per graph and a column per method, from the column `text`."""
-    frame = frame.assign(
-        noise=frame.noise.str.replace(r"published |mixed_random | share=0.05", "", regex=True)
-    )
-    order = frame.dataset.map({name: i for i, name in enumerate(frame.dataset.unique())})
-    rows = pd.MultiIndex.from_frame(
-        frame.loc[order.sort_values(kind="stable").index, KEY[:2]]
-    ).unique()
-    table = frame.pivot(index=KEY[:2], columns="method", values="text").loc[rows]
+def in_order(table: pd.DataFrame) -> pd.DataFrame:
+    """The methods in one order, and the graphs from the smallest and cleanest up."""
+    sizes = {name: i for i, name in enumerate(("er", "ws", "ba", *NAMES))}
+
+    def rank(row: tuple[str, str]) -> tuple:
+        name, _, k = row[0].partition(" ")
+        return k, sizes.get(name, -1), name, row[1] == "all", row[1] != "none", row[1]
+
     known = [method for method in METHODS if method in table]
-    return markdown(table[known + list(table.columns.difference(known))].reset_index())
+    columns = known + [column for column in table if column not in known]
+    short = {"regex": True, "repl": "", "pat": r"published |mixed_random | share=0.05|share="}
+    table = table.loc[sorted(table.index, key=rank), columns].reset_index()
+    return table.assign(noise=table.noise.str.replace(**short))
 
 
 def scores(experiment: str, metric: str) -> str:
@@ -67,9 +70,12 @@ def scores(experiment: str, metric: str) -> str:
         if pd.notna(cell.mean):
             text = f"**{cell.mean:.3f}**" if sense * cell.mean == top else f"{cell.mean:.3f}"
             text += f" ±{cell.std:.3f}" + {1: "↑", 0: "", -1: "↓"}[cell.verdict]
-            text += "†" * (cell.seeds < ours.seeds.max()) + "‡" * (cell.trials < ours.trials.max())
+            text += "†" * bool(cell.seeds < ours.seeds.max())
+            text += "‡" * bool(cell.trials < ours.trials.max())
         texts.append(text + (f" ({cell.paper:.3f})" if pd.notna(cell.paper) else ""))
-    return laid_out(frame.assign(text=texts))
+    return markdown(
+        in_order(frame.assign(t=texts).pivot(index=KEY[:2], columns="method", values="t"))
+    )
 
 
 def grid(experiment: str, metric: str) -> pd.DataFrame:
@@ -82,11 +88,11 @@ def gain(experiment: str) -> str:
     means = grid(experiment, "modularity")
     frame = with_paper(experiment, "gain", means.reset_index().assign(method="silencer"))
     table = frame[KEY[:2]].assign(
-        **{f"Q, {method}": frame[method].map("{:.3f}".format) for method in means},
+        **{f"Q, {method}": frame[method].map("{:.4f}".format) for method in means},
         gain=(frame.silencer / frame.danmf - 1).map("{:+.1%}".format),
         paper=frame.paper.map("{:+.1%}".format),
     )
-    return markdown(table)
+    return markdown(in_order(table.set_index(KEY[:2])))
 
 
 def summary(experiment: str, metric: str) -> str:
@@ -95,11 +101,8 @@ def summary(experiment: str, metric: str) -> str:
     chosen = means.pop("dataset").str.endswith("(k not given)")
     means.insert(0, "k", chosen.map({False: "given", True: "not given"}))
     both = pd.concat([means, means.assign(noise="all")])
-    table = (
-        both.groupby(["k", "noise"], sort=False).mean().sort_index(level=0, sort_remaining=False)
-    )
-    table = table[[method for method in METHODS if method in table]]
-    return markdown(table.map("{:.3f}".format, na_action="ignore").reset_index())
+    table = both.groupby(["k", "noise"]).mean()
+    return markdown(in_order(table.map("{:.3f}".format, na_action="ignore")))
 
 
 def table(found: re.Match[str]) -> str:
