@@ -105,10 +105,15 @@ def summary(experiment: str, metric: str) -> str:
     return markdown(in_order(table.map("{:.3f}".format, na_action="ignore")))
 
 
+def weights(experiment: str) -> str:
+    table = grid(experiment, "weight_auc").assign(degree=grid(experiment, "degree_auc").silencer)
+    return markdown(in_order(table.map("{:.3f}".format)))
+
+
 def table(found: re.Match[str]) -> str:
     experiment, metric, *kind = found[1].split()
-    if metric == "gain":
-        body = gain(experiment)
+    if metric in ("gain", "weights"):
+        body = (gain if metric == "gain" else weights)(experiment)
     else:
         body = (summary if kind == ["summary"] else scores)(experiment, metric)
     return f"<!-- {found[1]} -->\n{body}\n<!-- end -->"
