@@ -95,6 +95,11 @@ def sensitivity(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     yield Plate("sensitivity", caption, figure)
 
 
+def _relative_history(run_id: str, key: str) -> tuple[list[int], list[float]]:
+    history = sorted(open_store().get_metric_history(run_id, key), key=lambda m: m.step)
+    return [m.step + 1 for m in history], [m.value / (history[-1].value or 1) for m in history]
+
+
 def convergence(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     if not (datasets := by_dataset(leading(runs, reference, "loss"))):
         return
@@ -102,15 +107,14 @@ def convergence(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     for ax, (dataset, some) in zip(axes, datasets, strict=True):
         variant = some.variant.iloc[0]
         for run in some[some.variant == variant].drop_duplicates("noise").itertuples():
-            history = sorted(open_store().get_metric_history(run.id, "loss"), key=lambda m: m.step)
-            steps, losses = [m.step + 1 for m in history], [m.value for m in history]
-            ax.plot(steps, [loss / (losses[-1] or 1) for loss in losses], label=run.noise)
+            (line,) = ax.plot(*_relative_history(run.id, "loss"), label=run.noise)
+            ax.plot(*_relative_history(run.id, "loss_decoder"), ":", color=line.get_color())
         ax.set(title=f"{variant} on {dataset}", xlabel="sweep", ylabel="loss / last loss")
         ax.ticklabel_format(axis="y", useOffset=False)
         ax.legend(frameon=False, fontsize=7)
     caption = (
-        "The objective after each sweep, for the first seed. "
-        "It may rise at the start of a round, when gamma grows and lets more pixels in."
+        "The objective (solid) and the reconstruction loss (dotted) after each sweep, for the "
+        "first seed. The objective may jump at the start of a round, when gamma grows."
     )
     yield Plate("convergence", caption, figure)
 

@@ -78,9 +78,10 @@ def graphs(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     for number, (dataset, some) in enumerate(by_dataset(runs, _MOST), 1):
         some = some[some.noise == some.noise.max()]
         first = some[some.seed == some.seed.min()]
-        # The reference, and the others that do best on average: not those that lose on this seed.
+        # The reference, DANMF as in the paper, and then the best on average over all seeds.
         means = some.groupby("variant", observed=True).value.mean()
-        ranked = first.assign(mean=means[first.variant].to_numpy()).sort_values(["ours", "mean"])
+        ranked = first.assign(mean=means[first.variant].to_numpy(), base=first.method == "danmf")
+        ranked = ranked.sort_values(["ours", "base", "mean"])
         shown = [
             (run, drawing) for run in ranked[-3:].itertuples() if (drawing := _drawing(run.id))
         ]

@@ -42,8 +42,12 @@ def load_runs(experiment: str) -> pd.DataFrame:
     # Data sets and methods keep the order in which they ran; noise goes from less to more.
     kinds = runs.noise_kind.map({kind: i for i, kind in enumerate(runs.noise_kind.unique())})
     by_noise = runs.assign(kind=kinds.where(runs.noise_kind != "none", -1))
-    for column in CELL:
-        source = by_noise.sort_values(["kind", "level"]) if column == "noise" else runs
+    sources = {
+        "dataset": runs.sort_values("k_note", kind="stable"),
+        "noise": by_noise.sort_values(["kind", "level"]),
+        "variant": runs,
+    }
+    for column, source in sources.items():
         runs[column] = pd.Categorical(runs[column], source[column].unique(), ordered=True)
     return runs.sort_values([*CELL, "seed"])
 
