@@ -4,10 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
-from silencer.adjacency import Array
-from silencer.compiled import kernel
-from silencer.cost import require_time
-from silencer.metrics import indicator
+from silencer.compute.kernels import kernel
+from silencer.compute.limits import require_time
+from silencer.core.adjacency import Array
+from silencer.core.metrics import indicator
 
 _SECONDS_PER_COMPARISON = 2e-10
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from silencer.graph import Graph
-from silencer.method import Callback, need_k
-from silencer.models import DeepNMF
-from silencer.result import Result
-from silencer.silencing import train
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, need_k
+from silencer.core.result import Result
+from silencer.paper.loop import train
+from silencer.paper.models import DeepNMF
 
 
 @dataclass(frozen=True)

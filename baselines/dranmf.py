@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from silencer.adjacency import Array, squared_rows
-from silencer.compiled import serial_blas
-from silencer.graph import Graph
-from silencer.method import Callback, need_k
-from silencer.models import DeepNMF
-from silencer.models.deep import DeepFactors
-from silencer.result import Result
-from silencer.silencing import train
+from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Array, squared_rows
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, need_k
+from silencer.core.result import Result
+from silencer.paper.loop import train
+from silencer.paper.models import DeepNMF
+from silencer.paper.models.deep import DeepFactors
 
 _SMALLEST_RESIDUAL = 1e-6
 

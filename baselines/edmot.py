@@ -10,14 +10,14 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
-from silencer.adjacency import Adjacency, SparseLowRank, degrees, fingerprint
-from silencer.errors import require
-from silencer.graph import Graph, edge_list, from_edges
-from silencer.igraph_bridge import louvain
-from silencer.memo import remember
-from silencer.memory import require_memory
-from silencer.method import Callback
-from silencer.result import Result
+from silencer.compute.igraph_bridge import louvain
+from silencer.compute.limits import require_memory
+from silencer.compute.reuse import remember
+from silencer.core.adjacency import Adjacency, SparseLowRank, degrees, fingerprint
+from silencer.core.errors import require
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.protocol import Callback
+from silencer.core.result import Result
 
 from .danmf import DANMF
 from .triangles import common_neighbours

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from silencer.adjacency import Adjacency, Array, degrees
+from silencer.core.adjacency import Adjacency, Array, degrees
 
 
 def tidy(A: Adjacency, labels: Array) -> Array:

@@ -6,12 +6,12 @@ from math import inf
 import numpy as np
 from scipy.special import entr
 
-from silencer.adjacency import Array, degrees
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.igraph_bridge import seeded_igraph, to_igraph
-from silencer.method import Callback, Progress
-from silencer.result import Result
+from silencer.compute.igraph_bridge import seeded_igraph, to_igraph
+from silencer.core.adjacency import Array, degrees
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, Progress
+from silencer.core.result import Result
 
 from .labels import tidy
 

@@ -12,10 +12,11 @@ from numpy.polynomial import Chebyshev
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from silencer.adjacency import Array
-from silencer.compiled import in_threads, kernel
-from silencer.cost import require_time
-from silencer.linalg import arrays, entries
+from silencer.compute.kernels import kernel
+from silencer.compute.limits import require_time
+from silencer.compute.products import arrays, entries
+from silencer.compute.threads import in_threads
+from silencer.core.adjacency import Array
 
 Kept = TypeVar("Kept")
 

@@ -12,12 +12,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import eigsh
 
-from silencer.adjacency import Array, fingerprint
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.memo import remember
-from silencer.method import Callback
-from silencer.result import Result
+from silencer.compute.reuse import remember
+from silencer.core.adjacency import Array, fingerprint
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback
+from silencer.core.result import Result
 
 from .matrix_function import scan
 from .wrapping import Wrapper

@@ -11,13 +11,13 @@ from math import ceil
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
-from silencer.adjacency import Array, degrees, fingerprint
-from silencer.errors import require
-from silencer.graph import Graph, edge_list, from_edges
-from silencer.memo import remember
-from silencer.memory import require_memory
-from silencer.method import Callback
-from silencer.result import Result
+from silencer.compute.limits import require_memory
+from silencer.compute.reuse import remember
+from silencer.core.adjacency import Array, degrees, fingerprint
+from silencer.core.errors import require
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.protocol import Callback
+from silencer.core.result import Result
 
 from .matrix_function import scan
 from .wrapping import Wrapper

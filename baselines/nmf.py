@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass, field
 
-from silencer.graph import Graph
-from silencer.method import Callback
-from silencer.models import ShallowNMF, Training
-from silencer.result import Result
-from silencer.silencing import Silencing
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback
+from silencer.core.result import Result
+from silencer.paper.loop import Silencing
+from silencer.paper.models import ShallowNMF, Training
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from math import inf
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.errors import FitError, require, require_choice
-from silencer.graph import Graph, from_edges
-from silencer.igraph_bridge import louvain
-from silencer.method import Callback, need_k, run_method
-from silencer.models.readout import read_labels
-from silencer.silencing import train
+from silencer.compute.igraph_bridge import louvain
+from silencer.core.adjacency import Array
+from silencer.core.errors import FitError, require, require_choice
+from silencer.core.graph import Graph, from_edges
+from silencer.core.protocol import Callback, need_k
+from silencer.method import run_method
+from silencer.paper.loop import train
+from silencer.paper.models.readout import read_labels
 
 from .danmf import DANMF
 from .labels import tidy

@@ -12,15 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silencer.adjacency import Array
-from silencer.compiled import serial_blas
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.method import Callback, Progress, need_k
-from silencer.metrics import modularity
-from silencer.noise.changes import contains, edge_codes, pair_codes
-from silencer.result import Result
-from silencer.seeds import stream
+from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Array
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.metrics import modularity
+from silencer.core.pairs import contains, pair_codes
+from silencer.core.protocol import Callback, Progress, need_k
+from silencer.core.result import Result
+from silencer.core.seeds import stream
+from silencer.noise.changes import edge_codes
 
 from .rcd import RobustECD, rewired
 

@@ -10,17 +10,16 @@ from math import ceil
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array, degrees, fingerprint
-from silencer.compiled import serial_blas
-from silencer.cost import require_time
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.memo import remember
-from silencer.memory import require_memory
-from silencer.method import Callback, Progress
+from silencer.compute.limits import require_memory, require_time
+from silencer.compute.reuse import remember
+from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Array, degrees, fingerprint
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, Progress
+from silencer.core.result import Result
+from silencer.core.seeds import stream
 from silencer.noise.changes import edge_codes
-from silencer.result import Result
-from silencer.seeds import stream
 
 from .consensus import consensus
 from .labels import tidy

@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.noise.changes import contains, pair_codes
+from silencer.core.adjacency import Array
+from silencer.core.pairs import contains, pair_codes
 
 from .triangles import common_neighbours
 

@@ -10,13 +10,13 @@ from math import inf
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from silencer.adjacency import Adjacency, Array, degrees
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.memory import require_memory
-from silencer.method import Callback, need_k
-from silencer.result import Result
-from silencer.seeds import stream
+from silencer.compute.limits import require_memory
+from silencer.core.adjacency import Adjacency, Array, degrees
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, need_k
+from silencer.core.result import Result
+from silencer.core.seeds import stream
 
 from .labels import tidy
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.compiled import kernel
+from silencer.compute.kernels import kernel
+from silencer.core.adjacency import Array
 
 
 def common_neighbours(A: csr_array, ends: Array, other_ends: Array) -> Array:

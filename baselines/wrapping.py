@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from silencer.adjacency import Adjacency
-from silencer.graph import Graph
-from silencer.method import Callback, Method, run_method
-from silencer.result import Result
+from silencer.core.adjacency import Adjacency
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, Method
+from silencer.core.result import Result
+from silencer.method import run_method
 
 from .danmf import DANMF
 

@@ -6,9 +6,9 @@ import time
 import numpy as np
 
 import silencer
-from silencer.graph import Graph
-from silencer.igraph_bridge import louvain
-from silencer.metrics import modularity
+from silencer.compute.igraph_bridge import louvain
+from silencer.core.graph import Graph
+from silencer.core.metrics import modularity
 from silencer.noise.changes import flip
 from silencer.noise.qattack import QAttack
 from silencer.noise.rewirings import Rewirings

@@ -9,16 +9,17 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import silencer
-from silencer.adjacency import Array
 from silencer.auto import Auto
 from silencer.baselines.leiden import Leiden
+from silencer.compute.igraph_bridge import seeded_igraph
+from silencer.core.adjacency import Array
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.metrics import agreement, auc, indicator
+from silencer.core.pairs import contains, pair_codes
 from silencer.datasets import NAMES
 from silencer.datasets.generators import erdos_renyi, lfr
-from silencer.graph import Graph, edge_list, from_edges
-from silencer.igraph_bridge import seeded_igraph
 from silencer.method import run_method
-from silencer.metrics import agreement, auc, indicator
-from silencer.noise.changes import contains, edge_codes, pair_codes
+from silencer.noise.changes import edge_codes
 from silencer.noise.random import Add
 
 Rows = Iterator[list[object]]

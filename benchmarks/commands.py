@@ -16,10 +16,13 @@ TRACKING = """
 import json, sys, time
 from pathlib import Path
 from hydra import compose, initialize_config_dir
-from silencer.experiment import launch, store
-from silencer.experiment.job import Context, Job
+from silencer.experiment import launch
+from silencer.experiment.tracking import store
+from silencer.experiment.config.job import Context
+from silencer.experiment.config.job import Job
 from silencer.experiment.run import run_job
-from silencer.method import ignore, run_method
+from silencer.core.protocol import ignore
+from silencer.method import run_method
 import silencer
 with initialize_config_dir(launch.config_folder(), version_base="1.3"):
     job = Job(compose("config", ["dataset=pubmed", "model.tol=0"]))

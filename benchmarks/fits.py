@@ -28,7 +28,7 @@ for rank in {sizes}:
 """
 LEIDEN = """
 import igraph
-from silencer.graph import edge_list
+from silencer.core.graph import edge_list
 network = igraph.Graph(graph.n_nodes, np.column_stack(edge_list(graph.adjacency)[:2]))
 """
 METHOD = """
@@ -133,7 +133,7 @@ def shapes(data: Path) -> None:
 def linear(data: Path) -> None:
     """The noises and the metrics, from one to ten million edges."""
     setup = (
-        "from silencer.noise.random import *\nfrom silencer.metrics import *\n"
+        "from silencer.noise.random import *\nfrom silencer.core.metrics import *\n"
         "n = graph.n_nodes\n"
         "truth, labels = np.random.default_rng(0).integers(n // 200, size=(2, n))"
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array, save_npz
 
-from silencer.graph import from_edges
+from silencer.core.graph import from_edges
 
 
 def block_model(n: int, k: int, mixing: float = 0.3, hub: int = 0) -> csr_array:

@@ -15,11 +15,11 @@ from measuring import growth, measure, note, run, show
 
 import silencer
 from silencer.baselines.leiden import Leiden
+from silencer.core.graph import Graph, edge_list
+from silencer.core.metrics import agreement
 from silencer.datasets.generators import lfr
-from silencer.graph import Graph, edge_list
 from silencer.io.write import write_edge_list
 from silencer.method import run_method
-from silencer.metrics import agreement
 from silencer.noise.random import Add
 
 COMMAND = "from silencer.cli import main; raise SystemExit(main())"

@@ -32,14 +32,14 @@ scheduler:
   eta: ${default:}
 
 tuning:
-  _target_: silencer.experiment.schema.Tuning
+  _target_: silencer.experiment.config.schema.Tuning
   n_trials: ${default:}
   n_seeds: ${default:}
   objective: ${default:}
   storage: ${default:}
 
 tracking:
-  _target_: silencer.experiment.schema.Tracking
+  _target_: silencer.experiment.config.schema.Tracking
   experiment: ${default:}
 
 # An experiment's own tables. plan.skip lists the cells that its sweep leaves out.

@@ -4,10 +4,10 @@ import os
 from typing import Any
 
 from silencer.auto import Auto
+from silencer.core.result import Result
 from silencer.io import read_graph
 from silencer.io.convert import as_graph
 from silencer.method import run_method
-from silencer.result import Result
 
 
 def detect(data: Any, n_communities: int | None = None, random_state: int = 0) -> Result:

@@ -1,8 +1,6 @@
 """The `silencer` command. Nothing heavy is imported until the arguments are understood."""
 
 import argparse
-import atexit
-import gc
 import logging
 import os
 import sys
@@ -12,17 +10,19 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from silencer.errors import SilencerError, require
+from silencer.compute.process import as_command
+from silencer.core.errors import SilencerError, require
+from silencer.experiment.commands import add_commands
 
 if TYPE_CHECKING:
-    from silencer.graph import Graph
-    from silencer.method import Method
-    from silencer.result import Result
+    from silencer.core.graph import Graph
+    from silencer.core.protocol import Method
+    from silencer.core.result import Result
 
 METHODS = {
     "auto": "auto.Auto",
-    "silencer": "silencing.Silencing",
-    "silencer_nmf": "silencing.ShallowSilencing",
+    "silencer": "paper.loop.Silencing",
+    "silencer_nmf": "paper.loop.ShallowSilencing",
     "nmf": "baselines.nmf.NMF",
     "dnmf": "baselines.dnmf.DNMF",
     "danmf": "baselines.danmf.DANMF",
@@ -46,13 +46,8 @@ log = logging.getLogger("silencer")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:
-        # The process is ours. Scanning the libraries' objects for cycles, as they load and again
-        # at exit, would take a quarter of a small job's time.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
     options = vars(_parser().parse_args(arguments))
-    with _showing_messages():
+    with as_command():
         try:
             options.pop("command")(**options)
         except SilencerError as error:
@@ -82,10 +77,10 @@ def _detect(
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
     _check_outputs([output, edges, html], [file, reading.get("truth")])
 
+    from silencer.display.progress import progress_bar
+    from silencer.display.summary import scores, verdict
     from silencer.io import read_graph
     from silencer.method import run_method
-    from silencer.page.findings import scores, verdict
-    from silencer.terminal import progress_bar
 
     with _recording() as summary:
         graph = read_graph(file, **reading)
@@ -93,7 +88,7 @@ def _detect(
         result = run_method(load_method(method), graph, k, seed, callback)
     page = None
     if html:
-        from silencer.page.report import render
+        from silencer.display.page.report import render
 
         page = render(graph, result, file.name, " ".join(summary), f"{method}, seed {seed}")
     log.info("%s", " ".join(verdict(graph, result)))
@@ -127,12 +122,6 @@ def _write(
         sys.stdout.buffer.flush()
 
 
-def _report(experiment: str, output: Path, reference: str) -> None:
-    from silencer.experiment.report import write_report
-
-    print(write_report(experiment, output, reference))
-
-
 def load_method(name: str) -> "Method":
     """The method of this name, with its default settings."""
     return resolve_name(f"silencer.{METHODS[name]}")()
@@ -154,18 +143,6 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
             f"{path}: results are written as CSV, or with -o as .graphml or .gexf",
         )
         taken.append((path, "is given for two results"))
-
-
-@contextmanager
-def _showing_messages() -> Iterator[None]:
-    handler, level = logging.StreamHandler(), log.level
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-        log.setLevel(level)
 
 
 @contextmanager
@@ -257,29 +234,5 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", metavar="NAME", help="for text that is not UTF-8, such as cp1252 or utf-16")
 
-    purpose = "make the tables and figures of a tracked experiment"
-    report = commands.add_parser(
-        "report",
-        help=purpose,
-        description=purpose,
-        epilog="example:\n  silencer report table2 -o report/ --reference danmf",
-        **style,
-    )
-    report.set_defaults(command=_report)
-    add = report.add_argument
-    add("experiment", metavar="EXPERIMENT", help="the name of an MLflow experiment")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        default=Path("report"),
-        metavar="FOLDER",
-        help="default: %(default)s",
-    )
-    add(
-        "--reference",
-        default="silencer",
-        metavar="METHOD",
-        help="the method that the others are compared with (default: %(default)s)",
-    )
+    add_commands(commands)
     return parser

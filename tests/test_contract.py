@@ -20,13 +20,13 @@ from silencer.baselines.nmf import NMF
 from silencer.baselines.rcd_ga import RCDGA
 from silencer.baselines.rcd_se import RCDSE
 from silencer.baselines.spectral import Spectral
-from silencer.errors import FitError, InputError
-from silencer.graph import Graph, edge_list, from_edges
+from silencer.core.errors import FitError, InputError
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.metrics import agreement
 from silencer.method import run_method
-from silencer.metrics import agreement
-from silencer.models import DeepNMF, ShallowNMF, Training
 from silencer.noise.mixed import Mixed
-from silencer.silencing import Silencing
+from silencer.paper.loop import Silencing
+from silencer.paper.models import DeepNMF, ShallowNMF, Training
 
 SHORT = {"pretrain_iter": 20, "rounds": 4, "sweeps": 25}
 DEEP = DeepNMF(**SHORT)

@@ -1,6 +1,6 @@
 # The label follows what really runs: silencer_nmf for model=nmf, danmf for scheduler=none.
 label: silencer
-_target_: silencer.silencing.Silencing
+_target_: silencer.paper.loop.Silencing
 model: ${model}
 scheduler: ${scheduler}
 space:

@@ -2,4 +2,4 @@ defaults:
   - silencer
   - _self_
 label: silencer_nmf
-_target_: silencer.silencing.ShallowSilencing
+_target_: silencer.paper.loop.ShallowSilencing

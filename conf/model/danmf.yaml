@@ -1,2 +1,2 @@
 name: danmf
-_target_: silencer.models.DeepNMF
+_target_: silencer.paper.models.DeepNMF

@@ -1,2 +1,2 @@
 name: nmf
-_target_: silencer.models.ShallowNMF
+_target_: silencer.paper.models.ShallowNMF

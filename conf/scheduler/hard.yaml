@@ -1,2 +1,2 @@
 name: hard
-_target_: silencer.schedulers.Hard
+_target_: silencer.paper.schedulers.Hard

@@ -1,3 +1,3 @@
 # Nothing is built; the target only gives eta its default.
 name: none
-_target_: silencer.schedulers.Scheduler
+_target_: silencer.paper.schedulers.Scheduler

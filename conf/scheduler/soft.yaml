@@ -1,2 +1,2 @@
 name: soft
-_target_: silencer.schedulers.Soft
+_target_: silencer.paper.schedulers.Soft

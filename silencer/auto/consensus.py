@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from silencer.adjacency import Array
-from silencer.compiled import kernel, over_rows
-from silencer.linalg import arrays, entries
+from silencer.compute.kernels import kernel
+from silencer.compute.products import arrays, entries
+from silencer.compute.threads import over_rows
+from silencer.core.adjacency import Array
 
 # Only this many communities are kept per node, so the cost does not depend on k.
 _WIDTH = 4

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from silencer.adjacency import Array
 from silencer.auto.consensus import Votes, affinity, consensus
-from silencer.auto.decoys import Lineup
 from silencer.auto.labels import elect, finish
 from silencer.auto.louvain import Network, louvain, move
-from silencer.auto.paths import Pairs
 from silencer.auto.resolution import ladder, likeliest, nearest, shortest
 from silencer.auto.verdict import has_structure
-from silencer.compiled import in_threads, serial_blas
-from silencer.graph import Graph, edge_list, from_edges
-from silencer.method import Callback, Progress
-from silencer.result import Result
-from silencer.seeds import stream
+from silencer.compute.threads import in_threads, serial_blas
+from silencer.core.adjacency import Array
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.protocol import Callback, Progress
+from silencer.core.result import Result
+from silencer.core.seeds import stream
+from silencer.measurer.decoys import Lineup
+from silencer.measurer.paths import Pairs
 
 # An edge that is surely noise keeps a little weight: it may be all that its node has.
 _MOST_SILENCE = 0.9

@@ -4,8 +4,8 @@ import heapq
 
 import numpy as np
 
-from silencer.adjacency import Array
 from silencer.auto.consensus import Votes
+from silencer.core.adjacency import Array
 
 
 def elect(votes: Votes, groups: Array, linked: Array, k: int | None) -> Array:

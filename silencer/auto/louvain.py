@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.compiled import kernel
-from silencer.linalg import entries
+from silencer.compute.kernels import kernel
+from silencer.compute.products import entries
+from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 8

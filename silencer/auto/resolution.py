@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln, rel_entr
 
-from silencer.adjacency import Array
 from silencer.auto.louvain import Network, louvain, merge, move
+from silencer.core.adjacency import Array
 
 _LOWEST = 0.05
 

@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
 from silencer.auto.louvain import Network, louvain, merge
 from silencer.auto.resolution import saving
-from silencer.compiled import in_threads, kernel
-from silencer.graph import edge_list, from_edges
+from silencer.compute.kernels import kernel
+from silencer.compute.threads import in_threads
+from silencer.core.adjacency import Array
+from silencer.core.graph import edge_list, from_edges
 
 _SWAPS_PER_EDGE = 4
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pooch
 
-from silencer.errors import InputError
+from silencer.core.errors import InputError
 
 BASE_URL = (
     "https://raw.githubusercontent.com/vlivashkin/community-graphs/"

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from hydra.errors import HydraException
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from silencer.errors import SilencerError
+from silencer.core.errors import SilencerError
 
 EXPECTED = (SilencerError, HydraException, OmegaConfBaseException)
 

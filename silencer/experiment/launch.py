@@ -1,8 +1,5 @@
 """What Hydra calls for each job, and what the terminal shows."""
 
-import atexit
-import gc
-import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,10 +12,11 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 import silencer
+from silencer.compute.process import as_command
+from silencer.display.progress import progress_bar
 from silencer.experiment import sweep
+from silencer.experiment.config.job import Context, Job
 from silencer.experiment.interruption import EXPECTED, describe, sigterm_as_interrupt
-from silencer.experiment.job import Context, Job
-from silencer.terminal import progress_bar
 
 if TYPE_CHECKING:
     from silencer.experiment.run import Outcome
@@ -46,19 +44,13 @@ def _one_line() -> Iterator[None]:
 def start(main: Callable[[], None]) -> None:
     """Run Hydra's `main`, so that a user's mistake or a signal ends it with one line."""
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise what it would print at length
-    logger, handler = logging.getLogger("silencer"), logging.StreamHandler()
-    atexit.register(gc.freeze)  # spares a last walk over every library's objects
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
     try:
-        with sigterm_as_interrupt(), _one_line(), sweep.checking_each_override_once():
+        with as_command(), sigterm_as_interrupt(), _one_line(), sweep.checking_each_override_once():
             main()
     except KeyboardInterrupt:
         sweep.mark_killed()
         print("interrupted", file=sys.stderr)
         sys.exit(130)
-    finally:
-        logger.removeHandler(handler)
 
 
 def run(config: DictConfig) -> None:
@@ -91,7 +83,7 @@ def _figures(scores: dict[str, float]) -> dict[str, str]:
 
 
 def _print_table(outcome: "Outcome", folder: Path) -> None:
-    from silencer.experiment.store import how_to_open
+    from silencer.experiment.tracking.store import how_to_open
 
     rows = _figures(outcome.scores or {})
     print(outcome.name, *(f"  {key:<16}{value:>9}" for key, value in rows.items()), sep="\n")

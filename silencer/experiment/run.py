@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from silencer.adjacency import fingerprint
-from silencer.experiment import outputs, scoring, store
-from silencer.experiment.identity import digest
-from silencer.experiment.job import Context, Job
-from silencer.experiment.snapshots import Snapshots
-from silencer.experiment.tracking import TrackedRun, create_run, tracked
-from silencer.graph import Graph
-from silencer.method import Callback, Progress
+from silencer.compute.hashing import digest
+from silencer.core.adjacency import fingerprint
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, Progress
+from silencer.experiment import scoring
+from silencer.experiment.config.job import Context, Job
+from silencer.experiment.tracking import outputs, store
+from silencer.experiment.tracking.runs import TrackedRun, create_run, tracked
+from silencer.experiment.tracking.snapshots import Snapshots
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def run_job(job: Job, clean: Graph, k: int | None, context: Context, show: Callb
     best: dict[str, Any] = {}
     protocol: dict[str, Any] = {}
     if job.tuning:
-        from silencer.experiment.tuning import tune
+        from silencer.experiment.tuning.search import tune
 
         best, protocol = tune(job, experiment, sweep, show)
         job = job.changed(best)

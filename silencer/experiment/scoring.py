@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from silencer.adjacency import Array, degrees
-from silencer.graph import Graph
-from silencer.memo import Memo
-from silencer.method import Callback, Method, run_method
-from silencer.metrics import agreement, auc, modularity
-from silencer.noise.changes import Noisy, contains, pair_codes
-from silencer.result import Result
+from silencer.compute.reuse import Memo
+from silencer.core.adjacency import Array, degrees
+from silencer.core.graph import Graph
+from silencer.core.metrics import agreement, auc, modularity
+from silencer.core.pairs import contains, pair_codes
+from silencer.core.protocol import Callback, Method
+from silencer.core.result import Result
+from silencer.method import run_method
+from silencer.noise.changes import Noisy
 
 # One for the process, so that the trials of a study and the jobs of a sweep share pre-training.
 _MEMO = Memo()

@@ -13,7 +13,7 @@ from hydra.experimental.callback import Callback
 from hydra.plugins.sweeper import Sweeper
 from omegaconf import DictConfig, ListConfig, OmegaConf
 
-from silencer.experiment.identity import digest
+from silencer.compute.hashing import digest
 from silencer.experiment.interruption import describe
 
 _FAILURE = "failure.txt"
@@ -89,7 +89,7 @@ def checking_each_override_once() -> Iterator[None]:
 def mark_killed() -> None:
     """End the open runs of an interrupted sweep: joblib kills its workers before they can."""
     for folder in Summary.started:
-        from silencer.experiment.store import find_runs, open_store
+        from silencer.experiment.tracking.store import find_runs, open_store
 
         for experiment in open_store().search_experiments():
             for run in list(find_runs(experiment.experiment_id, "RUNNING", sweep=identify(folder))):

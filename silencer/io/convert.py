@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, issparse
 
-from silencer.adjacency import Array
-from silencer.errors import InputError, require
-from silencer.graph import Graph
-from silencer.io import headings, limits
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import Graph
+from silencer.io import limits
 from silencer.io.edges import Edges, merge, objects
+from silencer.io.tables import headings
 
 
 def as_graph(data: Any) -> Graph:

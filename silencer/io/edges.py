@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.errors import InputError, require
-from silencer.graph import Graph
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import Graph
+from silencer.core.words import counted
 from silencer.io import limits
 
 
@@ -49,10 +50,6 @@ class Edges:
 def objects(items: Iterable[Any]) -> Array:
     """A flat array of the items themselves, even where they are tuples."""
     return np.fromiter(items, dtype=object)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def merge(edges: Edges, count_repeats: bool = False) -> tuple[Graph, str]:

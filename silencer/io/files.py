@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from silencer.errors import InputError, require
+from silencer.core.errors import InputError, require
 from silencer.io import limits
 
 

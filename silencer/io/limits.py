@@ -1,6 +1,6 @@
 """The largest inputs that are read, each well above real use."""
 
-from silencer.errors import require
+from silencer.core.errors import require
 
 NODES = 20_000_000
 EDGES = 200_000_000

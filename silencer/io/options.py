@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from silencer.errors import require, require_choice
+from silencer.core.errors import require, require_choice
 
 
 @dataclass(frozen=True)

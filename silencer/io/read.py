@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from silencer.errors import require, require_choice
-from silencer.graph import Graph
+from silencer.core.errors import require, require_choice
+from silencer.core.graph import Graph
 from silencer.io.edges import Edges, merge
 from silencer.io.files import naming
 from silencer.io.options import Options
 
 if TYPE_CHECKING:
-    from silencer.io.table import Table
+    from silencer.io.tables.table import Table
 
 FORMATS = ("edgelist", "xlsx", "mtx", "npz", "mat", "gml", "pajek", "graphml", "gexf")
 _SUFFIXES = {"net": "pajek", "paj": "pajek", "xlsm": "xlsx", "xml": "graphml", "mm": "mtx"}
@@ -78,7 +78,7 @@ def read_graph(
         graph, summary = merge(edges, count_repeats)
         require(graph.sparse("a file").nnz, f"the graph has no edges ({summary})")
     if truth is not None:
-        from silencer.io.truth import join_truth
+        from silencer.io.tables.truth import join_truth
 
         with naming(Path(truth)):
             plain = replace(options, separator=None, sheet=None)
@@ -101,10 +101,10 @@ def _format(path: Path) -> str:
 
 def _table(path: Path, format: str, options: Options) -> "Table":
     if format == "xlsx":
-        from silencer.io import workbook
+        from silencer.io.formats import workbook
 
         return workbook.read_table(path, options)
-    from silencer.io import delimited
+    from silencer.io.formats import delimited
 
     return delimited.read_table(path, options)
 
@@ -112,18 +112,18 @@ def _table(path: Path, format: str, options: Options) -> "Table":
 def _edges(path: Path, format: str, options: Options) -> Edges:
     # Each reader is imported only when needed, with the libraries behind it.
     if format in ("edgelist", "xlsx"):
-        from silencer.io.edge_table import table_edges
-        from silencer.io.table import release_memory
+        from silencer.io.tables.edge_table import table_edges
+        from silencer.io.tables.table import release_memory
 
         edges = table_edges(_table(path, format, options), options)
         release_memory()
         return edges.sorted()
     require(options.source is None, f"--source and --target apply to edge lists, not to {format}")
     if format in ("mtx", "npz", "mat"):
-        from silencer.io.matrices import read_matrix
+        from silencer.io.formats.matrices import read_matrix
 
         return read_matrix(path, format, options)
-    from silencer.io import markup, networks
+    from silencer.io.formats import markup, networks
 
     readers = {"gml": networks.read_gml, "pajek": networks.read_pajek}
     return readers.get(format, markup.read_markup)(path, options).sorted()

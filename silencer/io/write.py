@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from silencer.adjacency import Array
-from silencer.errors import InputError, require
-from silencer.graph import Graph, edge_list
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import Graph, edge_list
+from silencer.core.result import Result
 from silencer.io.edges import objects
 from silencer.io.formulas import escape
-from silencer.result import Result
 
 NETWORK_SUFFIXES = (".graphml", ".gexf")
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from silencer.adjacency import Array
-from silencer.errors import require
-from silencer.graph import Graph
-from silencer.igraph_bridge import louvain
+from silencer.compute.igraph_bridge import louvain
+from silencer.core.adjacency import Array
+from silencer.core.errors import require
+from silencer.core.graph import Graph
 from silencer.noise.changes import draw_pairs
 from silencer.noise.random import ShareOfEdges
 

@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from silencer.adjacency import SparseLowRank
-from silencer.errors import InputError
-from silencer.graph import Graph
-from silencer.method import check_task, ignore
-from silencer.models import Training
+from silencer.core.adjacency import SparseLowRank
+from silencer.core.errors import InputError
+from silencer.core.graph import Graph
+from silencer.core.protocol import check_task, ignore
+from silencer.core.seeds import stream
 from silencer.noise.changes import Noise, Noisy
 from silencer.noise.random import RandomFlips
-from silencer.seeds import stream
+from silencer.paper.models import Training
 
 
 @dataclass(frozen=True)

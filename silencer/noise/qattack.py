@@ -1,10 +1,8 @@
 """The Q-attack (Chen et al. 2019): a genetic search for the rewiring of least modularity."""
 
-import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -13,15 +11,16 @@ import numpy as np
 import pooch
 from filelock import FileLock
 
-from silencer.adjacency import Array, fingerprint
-from silencer.cost import require_time
-from silencer.errors import require, require_choice
-from silencer.graph import Graph
-from silencer.igraph_bridge import seeded_igraph, to_igraph
+from silencer.compute.hashing import code_hash, digest
+from silencer.compute.igraph_bridge import seeded_igraph, to_igraph
+from silencer.compute.limits import require_time
+from silencer.core.adjacency import Array, fingerprint
+from silencer.core.errors import require, require_choice
+from silencer.core.graph import Graph
+from silencer.core.seeds import stream
 from silencer.noise.changes import Noisy, flip
 from silencer.noise.random import NoNoise
 from silencer.noise.rewirings import Rewirings
-from silencer.seeds import stream
 
 #: The modularity that each detector reaches on an igraph graph with these weights.
 TARGETS: dict[str, Callable[[Any, list[float] | None], float]] = {
@@ -100,19 +99,12 @@ class QAttack:
         return space.codes(genes[:, Q.argmin()]).ravel()
 
 
-@cache
-def _implementation() -> str:
-    """What decides an attack, apart from the graph, the settings and the seed."""
-    here = Path(__file__)
-    files = [here, here.with_name("rewirings.py"), here.parents[1] / "igraph_bridge.py"]
-    return version("igraph") + np.__version__ + "".join(f.read_text("utf-8") for f in files)
-
-
 def _cached(description: str, compute: Callable[[], Array]) -> Array:
     root = Path(os.environ.get("SILENCER_CACHE") or pooch.os_cache("silencer"))
     folder = root.expanduser() / "qattack"
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{hashlib.sha256((description + _implementation()).encode()).hexdigest()}.npy"
+    implementation = code_hash([__name__]), version("igraph"), np.__version__
+    path = folder / f"{digest(description, implementation)}.npy"
     # Parallel jobs wait for the first, and a killed job leaves no half-written file.
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():

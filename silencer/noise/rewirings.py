@@ -5,10 +5,11 @@ A population is an array of 3 x attacks x genes. No attack touches a pair twice.
 
 import numpy as np
 
-from silencer.adjacency import Array
-from silencer.errors import InputError, require
-from silencer.graph import Graph
-from silencer.noise.changes import contains, edge_codes, pair_codes
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import Graph
+from silencer.core.pairs import contains, pair_codes
+from silencer.noise.changes import edge_codes
 
 _ATTEMPTS = 1000
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import matplotlib
 
-from silencer.errors import InputError
+from silencer.core.errors import InputError
 from silencer.experiment.report import curves, documents, pictures, tables
 from silencer.experiment.report.runs import choose_reference, load_runs
 from silencer.io.write import atomic, write_text

@@ -10,7 +10,7 @@ from matplotlib.ticker import FormatStrFormatter, NullFormatter
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.runs import is_reference, main_metric, metric
 from silencer.experiment.report.tables import METRICS, MOST_COLUMNS
-from silencer.experiment.store import open_store
+from silencer.experiment.tracking.store import open_store
 
 _MARKERS = "os^vD<>PX*hpd8"
 

@@ -15,13 +15,13 @@ from matplotlib.collections import LineCollection
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from silencer.adjacency import Array
-from silencer.experiment.heatmaps import pooled
+from silencer.core.adjacency import Array
+from silencer.core.metrics import indicator
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.runs import is_reference, main_metric, metric
-from silencer.experiment.snapshots import load_snapshot
-from silencer.experiment.store import open_store
-from silencer.metrics import indicator
+from silencer.experiment.tracking.heatmaps import pooled
+from silencer.experiment.tracking.snapshots import load_snapshot
+from silencer.experiment.tracking.store import open_store
 
 _MOST = 6
 _RED = "#d62728"

@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 from mlflow.entities import Run
 
-from silencer.errors import InputError, require
-from silencer.experiment import store
-from silencer.experiment.identity import digest
-from silencer.experiment.tracking import FORMAT_VERSION
+from silencer.compute.hashing import digest
+from silencer.core.errors import InputError, require
+from silencer.experiment.tracking import store
+from silencer.experiment.tracking.runs import FORMAT_VERSION
 
 #: The columns that name a row of a table, and with the method's variant, one cell.
 ROW = ["dataset", "noise"]

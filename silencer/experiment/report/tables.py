@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import mannwhitneyu
 
-from silencer.adjacency import Array
+from silencer.core.adjacency import Array
 from silencer.experiment.report.runs import CELL, ROW, is_reference, main_metric, metric
 
 ALPHA = 0.05

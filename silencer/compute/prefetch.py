@@ -1,0 +1,35 @@
+"""Asking the processor for memory ahead of its use.
+
+On a large graph, a kernel that visits each node's neighbours mostly waits for memory.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from silencer.compute.kernels import kernel
+
+_CACHE_LINE = 64
+
+
+@intrinsic
+def _hint(typing_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        flag, pointer = ir.IntType(32), ir.PointerType(ir.IntType(8))
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # To be read, kept in every cache, and data rather than code.
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), flag(0), flag(3), flag(1)])
+
+    return types.void(types.uintp), generate
+
+
+@kernel
+def prefetch(address: np.integer, size: int | np.integer) -> None:
+    """Start loading `size` bytes from `address`. It is only a hint, and cannot fault."""
+    start = np.uint64(address)
+    for line in range(start, start + np.uint64(size), np.uint64(_CACHE_LINE)):
+        _hint(line)  # type: ignore[call-arg]  # numba supplies the first argument

@@ -1,0 +1,1 @@
+"""The types and small functions that every other part shares."""

@@ -1,0 +1,1 @@
+"""From Hydra's config to the checked objects of one job."""

@@ -1,0 +1,1 @@
+"""What a run stores in MLflow, and how it is found again."""

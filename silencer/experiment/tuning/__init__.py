@@ -1,0 +1,1 @@
+"""Tuning a method's settings with Optuna."""

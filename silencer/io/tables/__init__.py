@@ -1,0 +1,1 @@
+"""Reading a table of cells as edges, or as known classes."""

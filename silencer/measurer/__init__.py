@@ -1,0 +1,1 @@
+"""The noise measurer: each edge's probability of being false."""

@@ -1,5 +1,0 @@
-"""Base models: their settings, pre-training and multiplicative updates."""
-
-from silencer.models.settings import MODELS, DeepNMF, ShallowNMF, Training
-
-__all__ = ["MODELS", "DeepNMF", "ShallowNMF", "Training"]

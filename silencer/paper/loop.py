@@ -1,0 +1,80 @@
+"""The silencing loop of the paper's Figure 1, and the method built on it."""
+
+from dataclasses import dataclass, field
+from math import inf, isfinite
+
+import numpy as np
+
+from silencer.compute.threads import serial_blas
+from silencer.core.errors import FitError
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, Progress, need_k
+from silencer.core.result import Result
+from silencer.paper.models import DeepNMF, ShallowNMF, Training
+from silencer.paper.models.base import BaseModel
+from silencer.paper.models.pretraining import converged
+from silencer.paper.models.readout import read_labels
+from silencer.paper.schedulers import Scheduler, Soft
+
+
+def train(
+    graph: Graph,
+    model: BaseModel,
+    scheduler: Scheduler | None,
+    training: Training,
+    callback: Callback,
+) -> Result:
+    """Each round measures the pixels' losses, turns them into W, and sweeps under that W."""
+    total = training.rounds * training.sweeps
+    gamma = model.first_gamma()
+    with serial_blas(), np.errstate(over="ignore", invalid="ignore"):
+        for start in range(0, total, training.sweeps):
+            penalty = {}
+            if scheduler is not None:
+                weights = scheduler.weights(model.pixel_loss(scheduler.easy_loss(gamma)), gamma)
+                model.weigh(weights)
+                penalty = {"scheduler": scheduler.penalty(weights, gamma)}
+                share = np.count_nonzero(weights < 1) / model.n_pixels
+                state = {"gamma": gamma, "silenced_share": share}
+                callback(Progress("fine-tuning", start, total, state, model.silenced))
+                gamma = scheduler.older(gamma)
+
+            previous = inf
+            for done in range(start + 1, start + training.sweeps + 1):
+                model.step()
+                terms = model.loss_terms() | penalty
+                loss = sum(terms.values())
+                if not isfinite(loss):
+                    raise FitError(f"the fit diverged: the loss is {loss} at sweep {done}")
+                metrics = {"loss": loss} | {f"loss_{name}": term for name, term in terms.items()}
+                callback(Progress("fine-tuning", done, total, metrics))
+                if converged(previous, loss, training.tol):
+                    break
+                previous = loss
+    return Result(graph.nodes, *read_labels(model.A, model.memberships()), measures=model.errors())
+
+
+@dataclass(frozen=True)
+class Silencing:
+    """The paper's Silencer: a base model under a scheduler."""
+
+    model: DeepNMF | ShallowNMF = field(default_factory=DeepNMF)
+    scheduler: Scheduler | None = field(default_factory=Soft)
+
+    @property
+    def label(self) -> str:
+        """The name of what really runs."""
+        if isinstance(self.model, DeepNMF):
+            return "silencer" if self.scheduler else "danmf"
+        return "silencer_nmf" if self.scheduler else "nmf"
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        factors = self.model.start(graph.adjacency, need_k(k, self.label), seed, callback)
+        return train(graph, factors, self.scheduler, self.model, callback)
+
+
+@dataclass(frozen=True)
+class ShallowSilencing(Silencing):
+    """Silencer over shallow NMF, whichever model a config has chosen."""
+
+    model: ShallowNMF = field(default_factory=ShallowNMF)

@@ -1,0 +1,5 @@
+"""Base models: their settings, pre-training and multiplicative updates."""
+
+from silencer.paper.models.settings import MODELS, DeepNMF, ShallowNMF, Training
+
+__all__ = ["MODELS", "DeepNMF", "ShallowNMF", "Training"]

@@ -1,0 +1,97 @@
+import shutil
+import socket
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import numpy as np
+import pytest
+
+from silencer import InputError, load_dataset
+from silencer.core.graph import edge_list
+from silencer.datasets import download, generators
+
+SIZES = {
+    "karate": (34, 78, 2),
+    "cora": (2708, 5278, 7),
+    "citeseer": (3312, 4536, 6),
+    "pubmed": (19717, 44324, 3),
+    "email": (1005, 16064, 42),
+    "football": (115, 613, 12),
+    "polbooks": (105, 441, 3),
+    "dolphins": (62, 159, 2),
+    "polblogs": (1224, 16715, 2),
+}
+
+
+def share_inside_classes(graph):
+    sources, targets, _ = edge_list(graph.adjacency)
+    return np.mean(graph.truth[sources] == graph.truth[targets])
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_named_networks(name, dataset):
+    graph = dataset(name)
+    A = graph.adjacency
+    assert (graph.n_nodes, A.nnz // 2, graph.n_classes) == SIZES[name]
+    assert set(A.data) == {1} and not A.diagonal().any() and (A != A.T).nnz == 0
+    by_chance = np.sum((np.bincount(graph.truth) / graph.n_nodes) ** 2)
+    assert share_inside_classes(graph) > by_chance + 0.25  # the labels belong to these nodes
+
+
+@pytest.fixture
+def served(dataset, tmp_path, monkeypatch):
+    """The folder from which a loopback server offers Dolphins to an empty cache."""
+    dataset("dolphins")
+    folder = tmp_path / "server" / "dolphins"
+    folder.mkdir(parents=True)
+    for path in download.fetch("dolphins"):
+        shutil.copyfile(path, folder / path.name)
+    handler = partial(SimpleHTTPRequestHandler, directory=folder.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(download, "BASE_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("SILENCER_DATA", str(tmp_path / "cache"))
+        yield folder
+        server.shutdown()
+
+
+def test_a_download_is_cached(served):
+    assert load_dataset("dolphins").n_nodes == 62
+    shutil.rmtree(served)
+    assert load_dataset("dolphins").n_nodes == 62
+
+
+def test_a_wrong_file_is_refused(served):
+    (served / "dolphins.edges").write_text("0 1\n")
+    with pytest.raises(InputError, match="wrong checksum"):
+        load_dataset("dolphins")
+
+
+def test_a_failed_download_says_what_to_put_where(tmp_path, monkeypatch):
+    monkeypatch.setenv("SILENCER_DATA", str(tmp_path))
+    with socket.socket() as closed, pytest.raises(InputError) as error:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(download, "BASE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/")
+        load_dataset("email")
+    assert "eu-core.clusters and eu-core.edges" in str(error.value)
+    assert str(tmp_path) in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("generate", "degree"),
+    [
+        (generators.erdos_renyi, 100),
+        (generators.watts_strogatz, 10),
+        (generators.barabasi_albert, 4),
+        (generators.lfr, 20),
+    ],
+)
+def test_generators_follow_their_seed(generate, degree):
+    first, again, other = (generate(seed=seed).adjacency for seed in (1, 1, 2))
+    assert first.nnz / 1000 == pytest.approx(degree, rel=0.1)
+    assert (first != again).nnz == 0 < (first != other).nnz
+
+
+def test_lfr_has_the_mixing_asked_for():
+    assert 1 - share_inside_classes(generators.lfr(mixing=0.3)) == pytest.approx(0.3, abs=0.03)

@@ -1,0 +1,129 @@
+import subprocess
+from pathlib import Path
+
+import optuna
+import pytest
+
+from silencer.experiment.config import job
+from silencer.experiment.config.schema import FIRST_RESERVED_SEED
+from silencer.experiment.tracking import identity, store
+from silencer.experiment.tuning import search
+from tests.support.running import COMMAND, QUICK, add_method, experiment, runs
+
+# A method that is better the nearer x is to 0.3, and notes each call.
+PEAKED = """\
+open('calls', 'a').write(f'{seed} {self.x}\\n')
+labels = silencer.load_dataset('karate').truth.copy()
+labels[: int(abs(self.x - 0.3) * 24)] = 2"""
+SPACE = "space: {method: {x: {low: 0.0, high: 1.0, grid: [0.1, 0.3, 0.9]}}}"
+
+
+def calls():
+    lines = Path("calls").read_text().splitlines()
+    return [(int(seed), float(x)) for seed, x in map(str.split, lines)]
+
+
+def test_a_sweep_does_only_what_is_missing(project):
+    sweep = ["-m", "method=danmf,leiden", *QUICK]
+    experiment(*sweep, "seed=0,1")
+    store.open_store().set_terminated(runs()[0].info.run_id, "KILLED")
+    experiment(*sweep, "seed=0,1", "scheduler.eta=2")  # which neither method uses
+    assert len(runs()) == 5
+    experiment(*sweep, "seed=0,1", "model.lam=0.5")  # which only DANMF uses
+    assert [run.data.params["method"] for run in runs()[4:]] == ["danmf"] * 3
+
+
+def test_other_code_or_data_is_not_taken_for_done(project):
+    Path("helper_module.py").write_text("X = 1")
+    Path("edges.txt").write_text("a b\nb c\n")
+    method = add_method("edited", "import helper_module")
+    sweep = ["-m", *method, "dataset=file", "dataset.path=edges.txt"]
+    counts = []
+    for path, text in [("unrelated.py", ""), ("helper_module.py", "X = 2"), ("edges.txt", "a b")]:
+        experiment(*sweep)
+        counts.append(len(runs()))
+        Path(path).write_text(text)
+        identity._read.cache_clear()  # a new process would read the files again
+        job._load.cache_clear()
+    experiment(*sweep)
+    assert [*counts, len(runs())] == [1, 1, 2, 3]
+
+
+def test_the_code_hash_follows_imports_into_the_core(monkeypatch):
+    hashes = [identity.code_hash([f"silencer.baselines.{name}"]) for name in ("nd", "leiden")]
+    read = identity._read
+
+    def edited(name, packages):
+        source, imports = read(name, packages)
+        return source + "edit" * (name == "silencer.paper.models.descent"), imports
+
+    monkeypatch.setattr(identity, "_read", edited)
+    assert identity.code_hash(["silencer.baselines.nd"]) != hashes[0]
+    assert identity.code_hash(["silencer.baselines.leiden"]) == hashes[1]
+
+
+def test_failures_spoil_no_other_job_and_are_all_listed(project):
+    method = add_method("flaky", "if seed % 2: raise KeyError(f'odd {seed}')")
+    summary = experiment("-m", *method, "seed=range(4)")
+    assert "2 of the jobs failed" in summary and "odd 1" in summary and "odd 3" in summary
+    assert [run.info.status for run in runs()] == ["FINISHED", "FAILED"] * 2
+
+
+def test_a_misspelt_option_stops_a_sweep_before_any_job(project):
+    assert "method/lieden" in experiment("-m", "method=leiden,lieden", "seed=0,1")
+    assert not runs()
+
+
+def test_a_plan_leaves_cells_out(project):
+    experiment("-m", "method=leiden", "seed=range(4)", "+plan.skip=[{seed:[1,2],k:classes}]")
+    assert [run.data.params["seed"] for run in runs()] == ["0", "3"]
+
+
+def test_one_study_on_reserved_seeds_serves_all_evaluations(project):
+    method = add_method("peaked", PEAKED, SPACE)
+    assert not experiment("-m", *method, "tuning=optuna", "tuning.n_trials=14", "seed=range(3)")
+    (study,), trials = runs(role="study"), runs(role="trial")
+    best = study.data.metrics["best.method.x"]
+    assert best == pytest.approx(0.3, abs=0.1)
+    assert calls()[-3:] == [(seed, best) for seed in range(3)]
+    assert min(seed for seed, _ in calls()[:-3]) >= FIRST_RESERVED_SEED
+    assert [trial.data.tags["mlflow.parentRunId"] for trial in trials] == [study.info.run_id] * 14
+    assert any("silencer.pruned" in trial.data.tags for trial in trials)
+    assert len(calls()) - 3 < 14 * 3
+    assert runs()[0].data.params["tuning.on_labels"] == "True"
+    plots = [item.path for item in store.open_store().list_artifacts(study.info.run_id)]
+    assert plots == ["history.png", "importance.png"]
+
+
+def test_an_interrupted_study_resumes_and_a_diverging_trial_fails_alone(project):
+    stop = "if len(open('calls').readlines()) == 2: raise KeyboardInterrupt\n"
+    diverge = "if self.x > 0.8: raise silencer.FitError('diverged')"
+    method = add_method("stopped", f"{PEAKED}\n{stop}{diverge}", SPACE)
+    arguments = [*method, "tuning=grid", "tuning.n_seeds=1"]
+    assert experiment(*arguments) == 130
+    assert not experiment(*arguments)
+    assert [x for _, x in calls()] == [0.1, 0.3, 0.3, 0.9, 0.3]
+    statuses = [trial.info.status for trial in runs(role="trial")]
+    assert statuses == ["FINISHED", "KILLED", "FINISHED", "FAILED"]
+    assert [study.info.status for study in runs(role="study")] == ["FINISHED"]
+
+
+def test_more_trials_go_on_with_the_stored_study(project):
+    arguments = ["dataset=ba", "dataset.n=60", "k=3", "tuning=optuna", "tuning.n_seeds=1", *QUICK]
+    for n_trials in (2, 4, 4):
+        search._BEST.clear()
+        assert not experiment(*arguments, f"tuning.n_trials={n_trials}")
+    params = runs()[-1].data.params
+    study = optuna.load_study(study_name=None, storage=f"sqlite:///{project}/mlruns/optuna.db")
+    assert len({trial.params["model.lam"] for trial in study.trials}) == len(study.trials) == 4
+    assert all(1 < trial.params["scheduler.eta"] <= 2.05 for trial in study.trials)
+    assert float(params["model.lam"]) == study.best_params["model.lam"]
+    assert (params["tuning.objective"], params["tuning.on_labels"]) == ("modularity", "False")
+
+
+@pytest.mark.system
+def test_parallel_jobs_share_one_study(project):
+    method = add_method("parallel", PEAKED, SPACE)
+    launcher = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+    subprocess.run([*COMMAND, "-m", *method, *launcher, "tuning=grid", "seed=range(4)"], check=True)
+    assert [len(runs(role=role)) for role in ("study", "trial", "evaluation")] == [1, 3, 4]

@@ -1,0 +1,158 @@
+"""The product as it is installed and deployed. These take minutes: ``pytest -m system``."""
+
+import getpass
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import zipfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from silencer.experiment.report import write_report
+from silencer.experiment.tracking import store
+from tests.support.running import (
+    COMMAND,
+    QUICK,
+    experiment,
+    free_port,
+    mlflow_serving,
+    runs,
+    started,
+    wait_for,
+)
+
+pytestmark = pytest.mark.system
+CHECKOUT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_headline_command_runs_when_installed(source, project, tmp_path):
+    if source == "wheel":
+        subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, CHECKOUT], check=True)
+        (package,) = tmp_path.glob("*.whl")
+        tops = {name.split("/")[0] for name in zipfile.ZipFile(package).namelist()}
+        assert {top for top in tops if not top.endswith(".dist-info")} == {"silencer"}
+    else:
+        package = f"git+{CHECKOUT.as_uri()}"
+    site = tmp_path / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", site]
+    subprocess.run([*pip, package], check=True)
+
+    # The libraries come from this environment, but not the checkout: -S leaves its .pth unread.
+    libraries = [path for path in sys.path if path.endswith("site-packages")]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), *libraries])}
+    # A file in the place of each __pycache__ makes the installation read-only even for root.
+    for source_folder in {path.parent for path in site.glob("silencer/**/*.py")}:
+        (source_folder / "__pycache__").touch()
+    environment["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+
+    def python(*arguments):
+        subprocess.run([sys.executable, "-S", *arguments], env=environment, check=True)
+
+    python("-m", "silencer.main", "dataset=cora", "noise=random")
+    python("-m", "silencer.main", "method=edmot")
+    python(site / "bin" / "silencer", "report", "silencer")
+    Path("edges.txt").write_text("a b\nb c\na c\nc x\nx y\ny z\nx z\n")
+    python(site / "bin" / "silencer", "detect", "edges.txt", "--method=leiden", "--html=page.html")
+    assert [run.info.status for run in runs()] == ["FINISHED"] * 2
+    assert "+" not in runs()[0].data.tags["silencer.version"]  # no checkout was involved
+    assert list(tmp_path.glob("cache/numba/**/*.nbc"))
+    assert "edmot" in Path("report/index.html").read_text()
+
+
+@pytest.fixture
+def slurm(tmp_path_factory, monkeypatch, unavailable):
+    """A cluster of this one machine, which listens on loopback only."""
+    if not all(map(shutil.which, ["mungekey", "munged", "slurmctld", "slurmd", "sbatch"])):
+        unavailable("SLURM and munge are not installed")
+    folder, host = tmp_path_factory.mktemp("slurm"), socket.gethostname().split(".")[0]
+    user = getpass.getuser()
+    for name in ("state", "spool"):
+        (folder / name).mkdir()
+    settings = {
+        "ClusterName": "test",
+        "SlurmctldHost": f"{host}(127.0.0.1)",
+        "SlurmctldPort": free_port(),
+        "SlurmdPort": free_port(),
+        "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
+        "SlurmUser": user,
+        "SlurmdUser": user,
+        "AuthInfo": f"socket={folder}/socket",
+        "StateSaveLocation": folder / "state",
+        "SlurmdSpoolDir": folder / "spool",
+        "SlurmctldPidFile": folder / "controller.pid",
+        "SlurmdPidFile": folder / "node.pid",
+        "ProctrackType": "proctrack/linuxproc",
+        "TaskPlugin": "task/none",
+        "MpiDefault": "none",
+        "SelectType": "select/cons_tres",
+        "SelectTypeParameters": "CR_CPU",
+        "SlurmdParameters": "config_overrides",
+        "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000",
+        "PartitionName": "main Nodes=ALL Default=YES State=UP",
+    }
+    (folder / "slurm.conf").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
+    monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
+    subprocess.run(["mungekey", "-c", "-k", folder / "key"], check=True)
+    files = [f"--{name}-file={folder}/{name}" for name in ("key", "pid", "log", "seed")]
+    with ExitStack() as daemons:
+        daemons.enter_context(started(["munged", "-Ff", f"--socket={folder}/socket", *files]))
+        wait_for((folder / "socket").exists)
+        daemons.enter_context(started(["slurmctld", "-D"]))
+        daemons.enter_context(started(["slurmd", "-D"]))
+        wait_for(lambda: b"idle" in subprocess.run(["sinfo"], capture_output=True).stdout)
+        yield
+
+
+def test_a_tuned_sweep_on_slurm_with_a_tracking_server(slurm, project, monkeypatch):
+    backend = ["--backend-store-uri=sqlite:///mlruns/mlflow.db", "--artifacts-destination=served"]
+    tuned = ["tuning=optuna", "tuning.n_trials=3", f"tuning.storage=sqlite:///{project}/studies.db"]
+    sweep = [*COMMAND, "-m", "hydra/launcher=submitit_slurm", "seed=range(3)", *tuned, *QUICK]
+    with mlflow_serving("server", *backend) as address:
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", address)
+        subprocess.run(sweep, check=True, timeout=600)
+        assert [run.info.status for run in runs()] == ["FINISHED"] * 3
+        assert [len(runs(role=role)) for role in ("study", "trial")] == [1, 3]
+        write_report("silencer", Path("report"), "silencer")
+    assert len(list(Path("multirun").rglob("*_log.out"))) == 3
+    assert len(list(Path("served").rglob("communities.csv"))) == 3
+    assert Path("report/weights.pdf").exists()
+
+
+@pytest.fixture
+def tab(unavailable):
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or unavailable("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        tab = browser.new_page(viewport={"width": 1500, "height": 1000})
+        tab.route(
+            lambda url: url.startswith("http") and "//127.0.0.1:" not in url, lambda r: r.abort()
+        )
+        yield tab
+
+
+def test_the_report_and_mlflows_views_in_a_browser(project, tab):
+    assert not experiment("-m", "noise=add", "method=silencer,leiden")
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto(write_report("silencer", project / "report", "silencer").as_uri())
+    assert requests == [tab.url]
+    assert "leiden" in tab.inner_text("table")
+    widths = tab.evaluate("[...document.images].map(image => image.naturalWidth)")
+    assert len(widths) >= 4 and min(widths) > 0
+
+    number, ids = store.experiment_id("silencer"), [run.info.run_id for run in runs()]
+    link = store.how_to_open(number).split()[0]
+    with mlflow_serving("ui") as address:
+        tab.goto(link.replace("http://127.0.0.1:5000", address))
+        for run in runs():
+            tab.get_by_text(run.info.run_name).first.wait_for()
+        tab.goto(f'{address}/#/compare-runs?runs=["{ids[0]}","{ids[1]}"]&experiments=["{number}"]')
+        for text in (*(run.info.run_name for run in runs()), "scheduler.eta", "ami"):
+            tab.get_by_text(text, exact=True).first.wait_for()
