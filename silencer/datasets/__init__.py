@@ -1,5 +1,5 @@
 """Named networks and generators."""
 
-from silencer.datasets.named import NAMES, load_dataset
+from silencer.datasets.named import NAMES, REAL_SUITE, load_dataset
 
-__all__ = ["NAMES", "load_dataset"]
+__all__ = ["NAMES", "REAL_SUITE", "load_dataset"]

@@ -1,42 +1,57 @@
-"""The networks that are fetched on first use."""
+"""The files that are fetched on first use."""
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pooch
 
-from silencer.core.errors import InputError
+from silencer.core.errors import InputError, require
 
-BASE_URL = (
-    "https://raw.githubusercontent.com/vlivashkin/community-graphs/"
-    "e282fe406e8b0c7b09a1d0c59af95632b8757b31/raw_graphs/"
-)
-FOLDERS = {"polblogs": "polblogs/_altsoph"}
-SHA256 = {
-    "dolphins.clusters": "3fed6acd54117b3eb1c0c4b83ebc013e6b7416b3bfd9510309fb86c9229ab513",
-    "dolphins.edges": "3fb910d224163d758d5606fe1aa7d4bdf25c37d140412101365cafc8436494bd",
-    "eu-core.clusters": "9724e297561cfca674de1389c95d339e3328af56dcd2e6dd664e3172c95f5db6",
-    "eu-core.edges": "51a9307655c3d625dc83e953a1dcbb38411b050112652cdb4593a7c74597396d",
-    "football.gml": "48bc58e19bf674cc9064e60fe7128f0b95a908e684fed575178f1388ac34e949",
-    "polblogs.clusters": "c00c3419b139881cb100513c6dffddab600dae10a4a4efd70a0378742fba72cc",
-    "polblogs.edges": "58c82dd39c281a4ff98053e8052923ed5ec4aa39ee140ec4e1d5d43744f3d66e",
-    "polbooks.gml": "29e2439036fa4e13b478a9d4ceda78b5ab4d4d8252882a7f2b6036b028e34848",
-}
+BASE_URL = "https://raw.githubusercontent.com/"
+# A line for each file: its SHA-256, and its repository, commit and path.
+_LIST = Path(__file__).parent / "data" / "downloads.txt"
 
 
-def fetch(stem: str) -> list[Path]:
-    """The checked local copies of the files called `stem`, in alphabetical order."""
+def source(name: str) -> tuple[str, str]:
+    """The checksum of the file called `name`, and its address below `BASE_URL`."""
+    rows = (line.split() for line in _LIST.read_text(encoding="ascii").splitlines())
+    return next((checksum, path) for checksum, path in rows if path.endswith(f"/{name}"))
+
+
+def fetch(*names: str) -> list[Path]:
+    """The checked local copies of these files. A file that is already there is never replaced."""
     folder = Path(os.environ.get("SILENCER_DATA") or pooch.os_cache("silencer")).expanduser()
-    source = f"{BASE_URL}{FOLDERS.get(stem, stem)}/"
-    paths = [folder / name for name in SHA256 if Path(name).stem == stem]
-    pooch.get_logger().setLevel("ERROR")
+    paths = [folder / name for name in names]
+    missing = [path for path in paths if not path.exists()]
     try:
-        for path in paths:
-            pooch.retrieve(source + path.name, SHA256[path.name], path.name, folder)
-    except (OSError, ValueError) as error:
-        cause = "wrong checksum" if "SHA256" in str(error) else type(error).__name__
+        for path in missing:
+            _download(path)
+    except (OSError, InputError) as error:
+        cause = error if isinstance(error, InputError) else type(error).__name__
+        addresses = " and ".join(BASE_URL + source(path.name)[1] for path in missing)
         raise InputError(
-            f"cannot download the data set ({cause}): put {' and '.join(p.name for p in paths)} "
-            f"from {source} into {folder}, or set SILENCER_DATA to a folder that has them"
+            f"cannot download the data set ({cause}): put {addresses} into {folder}, "
+            "or set SILENCER_DATA to a folder that has them"
         ) from error
+    for path in paths:
+        require(
+            path.is_file() and _is_genuine(path),
+            f"{path} is not the data set's file of that name (wrong checksum); "
+            "move it away, or set SILENCER_DATA to another folder",
+        )
     return paths
+
+
+def _is_genuine(path: Path) -> bool:
+    return pooch.file_hash(str(path)) == source(path.name)[0]
+
+
+def _download(path: Path) -> None:
+    # pooch.retrieve would overwrite a file whose checksum differs, and writes to the terminal.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch, path.name)
+        pooch.HTTPDownloader()(BASE_URL + source(path.name)[1], str(draft), None)
+        require(_is_genuine(draft), "wrong checksum")
+        draft.replace(path)

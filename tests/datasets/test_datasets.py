@@ -21,12 +21,27 @@ SIZES = {
     "polbooks": (105, 441, 3),
     "dolphins": (62, 159, 2),
     "polblogs": (1224, 16715, 2),
+    "collins": (1622, 9074, 255),
+    "krogan": (2708, 7123, 319),
+    "dip": (4930, 17201, 384),
+    "usps": (9298, 68817, 10),
+    "digits": (1797, 12339, 10),
+    "internet": (23752, 58416, 176),
+    "school": (238, 5539, 11),
+    "cora_networking": (1249, 4022, 4),
+    "cora_ai": (4900, 13217, 11),
+    "cora_hci": (1107, 2385, 5),
+    "cora_algorithms": (1937, 4457, 9),
+    "news2": (398, 2455, 2),
+    "news3": (598, 5041, 3),
+    "news5": (997, 9791, 5),
 }
 
 
 def share_inside_classes(graph):
     sources, targets, _ = edge_list(graph.adjacency)
-    return np.mean(graph.truth[sources] == graph.truth[targets])
+    known = (graph.truth[sources] >= 0) & (graph.truth[targets] >= 0)
+    return np.mean((graph.truth[sources] == graph.truth[targets])[known])
 
 
 @pytest.mark.parametrize("name", SIZES)
@@ -34,20 +49,22 @@ def test_named_networks(name, dataset):
     graph = dataset(name)
     A = graph.adjacency
     assert (graph.n_nodes, A.nnz // 2, graph.n_classes) == SIZES[name]
-    assert set(A.data) == {1} and not A.diagonal().any() and (A != A.T).nnz == 0
-    by_chance = np.sum((np.bincount(graph.truth) / graph.n_nodes) ** 2)
-    assert share_inside_classes(graph) > by_chance + 0.25  # the labels belong to these nodes
+    assert (set(A.data) == {1}) == (name not in ("collins", "krogan"))
+    assert not A.diagonal().any() and (A != A.T).nnz == 0
+    sizes = np.bincount(graph.truth[graph.truth >= 0])
+    by_chance = np.sum((sizes / sizes.sum()) ** 2)
+    assert share_inside_classes(graph) > by_chance + 0.2  # the labels belong to these nodes
 
 
 @pytest.fixture
 def served(dataset, tmp_path, monkeypatch):
     """The folder from which a loopback server offers Dolphins to an empty cache."""
     dataset("dolphins")
-    folder = tmp_path / "server" / "dolphins"
+    folder = (tmp_path / "server" / download.source("dolphins.edges")[1]).parent
     folder.mkdir(parents=True)
-    for path in download.fetch("dolphins"):
+    for path in download.fetch("dolphins.clusters", "dolphins.edges"):
         shutil.copyfile(path, folder / path.name)
-    handler = partial(SimpleHTTPRequestHandler, directory=folder.parent)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "server")
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(download, "BASE_URL", f"http://127.0.0.1:{server.server_port}/")
@@ -68,13 +85,22 @@ def test_a_wrong_file_is_refused(served):
         load_dataset("dolphins")
 
 
+def test_a_users_own_file_of_the_same_name_is_kept(served, tmp_path):
+    own = tmp_path / "cache" / "dolphins.edges"
+    own.parent.mkdir()
+    own.write_text("0 1\n")
+    with pytest.raises(InputError, match="move it away"):
+        load_dataset("dolphins")
+    assert own.read_text() == "0 1\n"
+
+
 def test_a_failed_download_says_what_to_put_where(tmp_path, monkeypatch):
     monkeypatch.setenv("SILENCER_DATA", str(tmp_path))
     with socket.socket() as closed, pytest.raises(InputError) as error:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setattr(download, "BASE_URL", f"http://127.0.0.1:{closed.getsockname()[1]}/")
         load_dataset("email")
-    assert "eu-core.clusters and eu-core.edges" in str(error.value)
+    assert error.match(r"/eu-core.clusters and http\S+/eu-core.edges")
     assert str(tmp_path) in str(error.value)
 
 

@@ -1,0 +1,2 @@
+name: collins
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: digits
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: dip
+_target_: silencer.datasets.load_dataset

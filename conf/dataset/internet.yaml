@@ -1,0 +1,2 @@
+name: internet
+_target_: silencer.datasets.load_dataset

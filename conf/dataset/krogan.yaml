@@ -1,0 +1,2 @@
+name: krogan
+_target_: silencer.datasets.load_dataset

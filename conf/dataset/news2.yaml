@@ -1,0 +1,2 @@
+name: news2
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: news5
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: school
+_target_: silencer.datasets.load_dataset

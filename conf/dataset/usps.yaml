@@ -1,0 +1,2 @@
+name: usps
+_target_: silencer.datasets.load_dataset
