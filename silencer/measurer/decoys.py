@@ -11,10 +11,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array
-from silencer.core.graph import edge_list
+from silencer.core.graph import Graph, edge_list
 from silencer.core.metrics import auc
 from silencer.core.pairs import contains, pair_codes
+from silencer.core.seeds import stream
 from silencer.measurer.paths import Pairs, count_paths
 
 _DECOYS = 4_000, 20_000
@@ -22,6 +24,15 @@ _DECOYS = 4_000, 20_000
 _BY_DEGREE = 0.25
 _RIDGE = 2.0
 _CHUNK = 50_000
+
+
+@dataclass(frozen=True)
+class Decoys:
+    """The measurer that compares edges with random pairs of nodes."""
+
+    def measure(self, graph: Graph, seed: int) -> Array:
+        with serial_blas():
+            return Lineup.of(graph.sparse("decoys"), stream(seed, "decoys")).noise()
 
 
 @dataclass(frozen=True, eq=False)
