@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import check_random_state
 
 from silencer.core.errors import require_choice
 from silencer.core.protocol import Callback, Progress, check_task, ignore, need_k
+from silencer.core.seeds import RandomState, as_seed
 from silencer.io.convert import as_graph
 from silencer.paper.loop import train
 from silencer.paper.models import MODELS, DeepNMF
@@ -44,7 +43,7 @@ class Silencer(ClusterMixin, BaseEstimator):
         sweeps: int = DeepNMF.sweeps,
         tol: float = DeepNMF.tol,
         readout: str = DeepNMF.readout,
-        random_state: int | np.random.RandomState | None = 0,
+        random_state: RandomState = 0,
     ) -> None:
         self.n_communities = n_communities
         self.model = model
@@ -76,17 +75,10 @@ class Silencer(ClusterMixin, BaseEstimator):
                 curve.append(progress.metrics["loss"])
             callback(progress)
 
-        factors = settings.start(graph.adjacency, k, self._seed(), listen)
+        factors = settings.start(graph.adjacency, k, as_seed(self.random_state), listen)
         result = train(graph, factors, scheduler, settings, listen)
         self.nodes_, self.labels_, self.confidence_ = graph.nodes, result.labels, result.confidence
         self.memberships_, self.loss_curve_ = factors.memberships(), np.array(curve)
         self.silenced_ = factors.silenced()
         self.weights_ = factors.weights()
         return self
-
-    def _seed(self) -> Any:
-        if isinstance(self.random_state, Integral):
-            return self.random_state
-        if self.random_state is None:
-            return np.random.SeedSequence().entropy
-        return check_random_state(self.random_state).randint(2**31)
