@@ -1,20 +1,43 @@
 """Communities and suspect edges in one call."""
 
 import os
-from typing import Any
 
 from silencer.auto import Auto
 from silencer.core.result import Result
 from silencer.io import read_graph
-from silencer.io.convert import as_graph
+from silencer.io.convert import GraphLike, as_graph
 from silencer.method import run_method
 
 
-def detect(data: Any, n_communities: int | None = None, random_state: int = 0) -> Result:
+def detect(
+    data: "str | os.PathLike[str] | GraphLike",
+    n_communities: int | None = None,
+    random_state: int = 0,
+) -> Result:
     """Find the communities of a graph and score its edges, with nothing to tune.
 
-    `data` is a path, a Graph, a networkx or igraph graph, a sparse or dense adjacency matrix, or
-    a DataFrame of edges. Without `n_communities`, their number is chosen from the graph.
+    Parameters
+    ----------
+    data : path, Graph, networkx or igraph graph, matrix or DataFrame
+        A file that `read_graph` reads, a graph, a sparse or dense adjacency matrix, or a
+        DataFrame of edges.
+    n_communities : int, optional
+        Without it, the number of communities is chosen from the graph.
+    random_state : int
+        The seed.
+
+    Returns
+    -------
+    Result
+        Each node's community and confidence, and each edge's probability of being noise.
+
+    Examples
+    --------
+    >>> import networkx
+    >>> import silencer
+    >>> result = silencer.detect(networkx.barbell_graph(6, 0))
+    >>> sorted(result.nodes[result.labels == result.labels[0]])
+    [0, 1, 2, 3, 4, 5]
     """
     graph = read_graph(data) if isinstance(data, str | os.PathLike) else as_graph(data)
     return run_method(Auto(), graph, n_communities, random_state)

@@ -4,8 +4,8 @@ import argparse
 import logging
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -82,15 +82,16 @@ def _detect(
     from silencer.io import read_graph
     from silencer.method import run_method
 
-    with _recording() as summary:
-        graph = read_graph(file, **reading)
+    graph = read_graph(file, **reading)
     with progress_bar() as callback:
         result = run_method(load_method(method), graph, k, seed, callback)
     page = None
     if html:
         from silencer.display.page.report import render
 
-        page = render(graph, result, file.name, " ".join(summary), f"{method}, seed {seed}")
+        page = render(
+            graph, result, file.name, f"Read {file.name}: {graph.summary}", f"{method}, seed {seed}"
+        )
     log.info("%s", " ".join(verdict(graph, result)))
     if graph.truth is not None:
         log.info("Agreement with the truth: %s", scores(graph.truth, result))
@@ -143,21 +144,6 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
             f"{path}: results are written as CSV, or with -o as .graphml or .gexf",
         )
         taken.append((path, "is given for two results"))
-
-
-@contextmanager
-def _recording() -> Iterator[list[str]]:
-    messages: list[str] = []
-
-    def record(entry: logging.LogRecord) -> bool:
-        messages.append(entry.getMessage())
-        return True
-
-    log.addFilter(record)
-    try:
-        yield messages
-    finally:
-        log.removeFilter(record)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,6 +1,6 @@
 """The graph that every reader, noise and method shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,13 +13,33 @@ from silencer.core.errors import InputError
 class Graph:
     """An undirected graph. `nodes`, the rows of `adjacency` and `truth` share one order.
 
-    A CSR adjacency is float64 with sorted int32 indices, positive entries and an empty diagonal.
-    `truth` holds class numbers from 0, and -1 for a node whose class is unknown.
+    Parameters
+    ----------
+    nodes : ndarray of shape (n,)
+        The distinct names of the nodes.
+    adjacency : csr_array of shape (n, n)
+        Symmetric and float64, with sorted int32 indices, positive entries and an empty diagonal.
+        Mixed noise leaves a sparse-plus-low-rank operator in its place.
+    truth : ndarray of shape (n,), optional
+        Class numbers from 0, and -1 for a node whose class is unknown.
+    summary : str, optional
+        The line in which `read_graph` says what it read, merged and dropped.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from scipy.sparse import csr_array
+    >>> from silencer import Graph
+    >>> path = csr_array([[0.0, 1.0, 0.0], [1.0, 0.0, 2.0], [0.0, 2.0, 0.0]])
+    >>> graph = Graph(np.array(["ann", "bob", "cat"]), path, truth=np.array([0, 0, 1]))
+    >>> graph.n_nodes, graph.n_classes
+    (3, 2)
     """
 
     nodes: Array
     adjacency: Adjacency
     truth: Array | None = None
+    summary: str = field(default="", kw_only=True)
 
     @property
     def n_nodes(self) -> int:

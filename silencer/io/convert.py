@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import coo_array, issparse
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array, issparse, sparray, spmatrix
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
@@ -15,8 +16,17 @@ from silencer.io import limits
 from silencer.io.edges import Edges, merge, objects
 from silencer.io.tables import headings
 
+if TYPE_CHECKING:
+    import igraph
+    import networkx
+    import pandas as pd
 
-def as_graph(data: Any) -> Graph:
+GraphLike: TypeAlias = (
+    "Graph | networkx.Graph | igraph.Graph | pd.DataFrame | sparray | spmatrix | ArrayLike"
+)
+
+
+def as_graph(data: GraphLike) -> Graph:
     """`data` as a Graph. Nodes keep their objects and, except from an edge list, their order."""
     if isinstance(data, Graph):
         return data

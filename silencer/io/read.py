@@ -24,9 +24,9 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 def read_graph(
     path: str | os.PathLike[str],
     truth: str | os.PathLike[str] | None = None,
-    source: str | None = None,
-    target: str | None = None,
-    weight: str | None = None,
+    source: str | int | None = None,
+    target: str | int | None = None,
+    weight: str | int | None = None,
     ignore_weights: bool = False,
     count_repeats: bool = False,
     format: str | None = None,
@@ -42,15 +42,51 @@ def read_graph(
     An option left at None is worked out from the file. Where that leaves two readings, an
     InputError names the option that settles it.
 
-    truth: a table of nodes and their classes, joined by name.
-    source, target, weight: a column's heading or its position from 1. `weight` also names an
-        edge attribute, or the variable of a MATLAB file.
-    count_repeats: an edge's weight is the number of times that its pair is listed.
-    format: one of `FORMATS`, in place of what the file's suffix says.
-    header: whether the first row names the columns.
-    comments: whether lines that start with # or % are skipped.
-    separator: one character, "tab" or "space". decimal: "point" or "comma".
-    sheet: the name of a workbook's sheet.
+    Parameters
+    ----------
+    path : str or path
+        The graph's file.
+    truth : str or path, optional
+        A table of nodes and their classes, joined by name.
+    source, target, weight : str or int, optional
+        A column's heading, or its position from 1. `weight` also names an edge attribute, or the
+        variable of a MATLAB file.
+    ignore_weights : bool
+        Give every edge the same weight.
+    count_repeats : bool
+        An edge's weight is the number of times that its pair is listed.
+    format : str, optional
+        One of `FORMATS`, in place of what the file's suffix says.
+    header : bool, optional
+        Whether the first row names the columns.
+    comments : bool, optional
+        Whether lines that start with # or % are skipped.
+    separator : str, optional
+        One character, "tab" or "space".
+    decimal : {"point", "comma"}, optional
+        The decimal mark of the weights.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    encoding : str
+        The encoding of a text file.
+
+    Returns
+    -------
+    Graph
+        Its `summary` is the line that is logged.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from silencer import read_graph
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "calls.csv")
+    ...     _ = path.write_text("from,to\\nann,bob\\nbob,ann\\nbob,cat\\n")
+    ...     graph = read_graph(path, count_repeats=True)
+    >>> graph.nodes.tolist()
+    ['ann', 'bob', 'cat']
+    >>> graph.adjacency.toarray()[1].tolist()
+    [2.0, 0.0, 1.0]
     """
     path = Path(path)
     # A config file gives a column's position as a number.
@@ -86,7 +122,7 @@ def read_graph(
             classes, coverage = join_truth(table, graph.nodes)
         graph, summary = replace(graph, truth=classes), f"{summary}; {coverage}"
     logging.getLogger("silencer").info("Read %s: %s", path.name, summary)
-    return graph
+    return replace(graph, summary=summary)
 
 
 def _format(path: Path) -> str:

@@ -133,6 +133,7 @@ def _rows(columns: Sequence[Array]) -> Iterator[tuple]:
 
 
 def _csv(header: str, *columns: Array) -> Iterator[str]:
+    """Written by hand, so that a name is quoted once and not once for each of its edges."""
     yield header + "\n"
     line = ",".join(["%s"] * len(columns)) + "\n"
     for start in range(0, len(columns[0]), _BLOCK_ROWS):

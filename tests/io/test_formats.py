@@ -288,6 +288,18 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
     )
 
 
+def test_our_csv_writer_agrees_with_the_csv_module(tmp_path):
+    network = nx.path_graph([*AWKWARD, 'say "hi"', "a\nb", "#tag"])
+    nx.set_edge_attributes(network, 1 / 3, "weight")
+    write.write_edge_list(as_graph(network), tmp_path / "ours.csv")
+    write_delimited(network, tmp_path / "theirs.csv")
+    ours, theirs = (
+        list(csv.reader((tmp_path / name).read_text("utf-8").splitlines(keepends=True)))
+        for name in ("ours.csv", "theirs.csv")
+    )
+    assert ours == theirs
+
+
 def test_a_failed_write_keeps_the_old_file(tmp_path):
     def pieces():
         yield "half"

@@ -214,12 +214,13 @@ def test_repeats_count_only_on_request(read):
 
 
 def test_one_line_says_what_was_read(read, caplog):
-    read("source,target,weight,year\na,b,1,2000\nb,a,1,2001\nc,c,1,2002\nb,d,0,2003\n")
+    graph = read("source,target,weight,year\na,b,1,2000\nb,a,1,2001\nc,c,1,2002\nb,d,0,2003\n")
     assert caplog.messages == [
         "Read in.csv: 4 nodes, 1 weighted edge; merged 1 repeated edge; dropped 1 self-loop; "
         "dropped 1 edge of weight 0; 2 nodes without an edge; weights from column 'weight'; "
         "ignored column 'year'"
     ]
+    assert caplog.messages == [f"Read in.csv: {graph.summary}"]
 
 
 def test_two_mode_graph_is_announced(read, caplog):

@@ -1,7 +1,5 @@
 """Which cells name the same thing."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,13 +7,12 @@ import pyarrow.compute as pc
 from silencer.core.adjacency import Array
 from silencer.io.formulas import unescape
 
-_BUCKETS = 32
-_THREADS = 4
-
 
 def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, Array]:
     """The distinct names in these columns, and each cell's index among them, a row a column."""
-    names, codes = _number([chunk for column in columns for chunk in column.chunks if len(chunk)])
+    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks])
+    encoded = cells.dictionary_encode().combine_chunks()
+    names, codes = encoded.dictionary, encoded.indices.to_numpy()
     if pc.any(pc.starts_with(names, "'")).as_py() or not _is_ascii(names):
         names = pa.array(map(unescape, names.to_pylist()))
         same = canonical(names).dictionary_encode().indices.to_numpy()
@@ -23,43 +20,6 @@ def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, Array]:
         order = np.argsort(pc.binary_length(names).to_numpy(), kind="stable")
         names, codes = names.take(order[np.unique(same[order], return_index=True)[1]]), same[codes]
     return names, codes.reshape(len(columns), -1)
-
-
-def _number(chunks: list[pa.Array]) -> tuple[pa.Array, Array]:
-    """Dictionary-encode cells, none of them empty, one bucket at a time.
-
-    A hash table of a million names misses the cache on every cell. Those of the buckets fit in it.
-    """
-
-    def encoded(bucket: dict[int, Array]) -> list[pa.DictionaryArray]:
-        cells = pa.chunked_array([chunks[i].take(rows) for i, rows in bucket.items()])
-        return cells.dictionary_encode().chunks
-
-    codes = np.empty(sum(map(len, chunks)), np.int32)
-    shares = np.split(codes, np.cumsum([len(chunk) for chunk in chunks]))
-    names, count = [], 0
-    with ThreadPoolExecutor(min(pa.cpu_count(), _THREADS)) as pool:
-        buckets = [
-            {i: rows for i, rows in enumerate(bucket) if len(rows)}
-            for bucket in zip(*pool.map(_buckets, chunks), strict=True)
-        ]
-        buckets = list(filter(None, buckets))
-        for bucket, parts in zip(buckets, pool.map(encoded, buckets), strict=True):
-            for (i, rows), part in zip(bucket.items(), parts, strict=True):
-                shares[i][rows] = part.indices.to_numpy() + count
-            names.append(parts[-1].dictionary)
-            count += len(names[-1])
-    return pa.concat_arrays(names), codes
-
-
-def _buckets(cells: pa.Array) -> list[Array]:
-    """The rows in each bucket, which the sum of a cell's bytes chooses."""
-    _, offsets, data = cells.buffers()
-    starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
-    sums = np.add.reduceat(np.frombuffer(data, np.uint8, starts[-1]), starts[:-1], dtype=np.uint8)
-    buckets = sums % _BUCKETS
-    rows = np.argsort(buckets, kind="stable").astype(np.int32)
-    return np.split(rows, np.bincount(buckets, minlength=_BUCKETS).cumsum()[:-1])
 
 
 def canonical(names: pa.Array) -> pa.Array:
