@@ -8,8 +8,9 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numba
@@ -68,9 +69,33 @@ def over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: 
 
 @cache
 def _libraries() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which must be loaded by now)
+
     return ThreadpoolController()
 
 
-def serial_blas() -> AbstractContextManager[Any]:
+class _SerialBlas:
+    """The limit is the whole process's, so the first to enter sets it and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._limit = Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+            self._inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.close()
+
+
+_SERIAL_BLAS = _SerialBlas()
+
+
+def serial_blas() -> AbstractContextManager[None]:
     """Keep BLAS to one thread: its idle threads spin, and starve the kernels' threads."""
-    return _libraries().limit(limits=1, user_api="blas")
+    return _SERIAL_BLAS
