@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from math import inf
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import entr
 
-from silencer.compute.igraph_bridge import seeded_igraph, to_igraph
+from silencer.compute.igraph_bridge import run_seeded, to_igraph
 from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
@@ -21,6 +22,18 @@ _RESOLUTIONS = np.geomspace(0.1, 6, 13).tolist()
 def effective_number(labels: Array, degree: Array) -> float:
     """e to the entropy of the communities' shares of the degree: tiny ones hardly count."""
     return float(np.exp(entr(np.bincount(labels, degree) / degree.sum()).sum()))
+
+
+def _partitions(
+    A: csr_array, resolutions: list[float], passes: int, callback: Callback
+) -> dict[float, Array]:
+    network, weights = to_igraph(A)
+    found = {}
+    for resolution in resolutions:
+        clusters = network.community_leiden("modularity", weights, resolution, n_iterations=passes)
+        found[resolution] = np.array(clusters.membership)
+        callback(Progress("leiden", len(found), len(resolutions)))
+    return found
 
 
 @dataclass(frozen=True)
@@ -38,16 +51,8 @@ class Leiden:
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         A = graph.sparse("leiden")
-        network, weights = to_igraph(A)
         resolutions = _RESOLUTIONS if k and not self.resolution else [self.resolution or 1.0]
-        found: dict[float, Array] = {}
-        with seeded_igraph(seed):
-            for resolution in resolutions:
-                communities = network.community_leiden(
-                    "modularity", weights, resolution, n_iterations=self.passes
-                )
-                found[resolution] = np.array(communities.membership)
-                callback(Progress("leiden", len(found), len(resolutions)))
+        found = run_seeded(seed, _partitions, A, resolutions, self.passes, callback=callback)
         degree = degrees(A)
         best = min(found, key=lambda r: abs(effective_number(found[r], degree) - (k or 0)))
         return Result(graph.nodes, tidy(A, found[best]), measures={"resolution": best})

@@ -1,19 +1,22 @@
 """Running igraph's detectors on our graphs, under a seed."""
 
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.apart import call_apart
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list
+from silencer.core.protocol import Callback
 from silencer.core.seeds import stream
 
 if TYPE_CHECKING:
     import igraph
+
+Value = TypeVar("Value")
 
 
 def to_igraph(A: csr_array) -> tuple["igraph.Graph", list[float] | None]:
@@ -25,20 +28,31 @@ def to_igraph(A: csr_array) -> tuple["igraph.Graph", list[float] | None]:
     return network, weights.tolist() if np.ptp(weights) else None
 
 
-@contextmanager
-def seeded_igraph(seed: int) -> Iterator[random.Random]:
-    """Give igraph a private generator, and afterwards its default, the `random` module."""
+def run_seeded(
+    seed: int, function: Callable[..., Value], *arguments: Any, callback: Callback | None = None
+) -> Value:
+    """Call `function` as `call_apart` does, with igraph's generator seeded by `seed`.
+
+    The generator that the user gave igraph, or else the `random` module, is left alone.
+    """
+    state = int(stream(seed, "igraph").integers(2**63))
+    return call_apart(_seeded, state, function, *arguments, callback=callback)
+
+
+def _seeded(state: int, function: Callable[..., Value], *arguments: Any) -> Value:
     import igraph
 
-    generator = random.Random(int(stream(seed, "igraph").integers(2**63)))
-    igraph.set_random_number_generator(generator)
+    igraph.set_random_number_generator(random.Random(state))
     try:
-        yield generator
+        return function(*arguments)
     finally:
         igraph.set_random_number_generator(random)
 
 
 def louvain(A: csr_array, seed: int) -> Array:
+    return run_seeded(seed, _louvain, A)
+
+
+def _louvain(A: csr_array) -> Array:
     network, weights = to_igraph(A)
-    with seeded_igraph(seed):
-        return np.array(network.community_multilevel(weights).membership)
+    return np.array(network.community_multilevel(weights).membership)

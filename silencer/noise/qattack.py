@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pooch
 from filelock import FileLock
+from scipy.sparse import csr_array
 
 from silencer.compute.hashing import code_hash, digest
-from silencer.compute.igraph_bridge import seeded_igraph, to_igraph
+from silencer.compute.igraph_bridge import run_seeded, to_igraph
 from silencer.compute.limits import require_time
 from silencer.core.adjacency import Array, fingerprint
 from silencer.core.errors import require, require_choice
@@ -67,36 +68,41 @@ class QAttack:
 
     def search(self, graph: Graph, budget: int, seed: int) -> Array:
         """The codes of the pairs that the best attack flips."""
-        rng = stream(seed, "qattack")
-        space = Rewirings(graph, rng)
-        network, weights = to_igraph(space.A)
-        mean_weight = space.A.data.mean()
+        # The worker process could not import a subclass from the user's script.
+        settings = QAttack(*(getattr(self, field.name) for field in fields(QAttack)))
+        return run_seeded(seed, _evolve, settings, graph.sparse("qattack"), budget, seed)
 
-        def modularity(removed: Array, added: Array) -> float:
-            attacked, positions = network.copy(), np.searchsorted(space.edges, removed)
-            attacked.delete_edges(positions.tolist())
-            attacked.add_edges([divmod(code, space.n) for code in added.tolist()])
-            # The search gives each new edge the mean weight; `flip` draws the real one.
-            changed = weights and [*np.delete(weights, positions), *[mean_weight] * budget]
-            return TARGETS[self.target](attacked, changed)
 
-        def score(genes: Array) -> Array:
-            return np.array(list(map(modularity, *space.codes(genes))))
+def _evolve(attack: QAttack, A: csr_array, budget: int, seed: int) -> Array:
+    rng = stream(seed, "qattack")
+    space = Rewirings(Graph(np.arange(A.shape[0]), A), rng)
+    network, weights = to_igraph(space.A)
+    mean_weight = space.A.data.mean()
 
-        with seeded_igraph(seed):
-            genes = space.random(self.population, budget)
-            Q = score(genes)
-            for _ in range(self.generations):
-                parents = rng.choice(len(Q), len(Q), p=np.exp(-Q) / np.exp(-Q).sum())
-                children = space.crossed(genes[:, parents], self.crossover)
-                genes = np.hstack([genes, space.mutated(children, self.mutation)])
-                Q = np.hstack([Q, score(genes[:, len(Q) :])])
-                best = np.argsort(Q, kind="stable")[: self.population]
-                # The detector is random, and one bad run of it must not pass for a good attack:
-                # each survivor is run again, and keeps the highest Q that it has allowed.
-                genes = genes[:, best]
-                Q = np.maximum(Q[best], score(genes))
-        return space.codes(genes[:, Q.argmin()]).ravel()
+    def modularity(removed: Array, added: Array) -> float:
+        attacked, positions = network.copy(), np.searchsorted(space.edges, removed)
+        attacked.delete_edges(positions.tolist())
+        attacked.add_edges([divmod(code, space.n) for code in added.tolist()])
+        # The search gives each new edge the mean weight; `flip` draws the real one.
+        changed = weights and [*np.delete(weights, positions), *[mean_weight] * budget]
+        return TARGETS[attack.target](attacked, changed)
+
+    def score(genes: Array) -> Array:
+        return np.array(list(map(modularity, *space.codes(genes))))
+
+    genes = space.random(attack.population, budget)
+    Q = score(genes)
+    for _ in range(attack.generations):
+        parents = rng.choice(len(Q), len(Q), p=np.exp(-Q) / np.exp(-Q).sum())
+        children = space.crossed(genes[:, parents], attack.crossover)
+        genes = np.hstack([genes, space.mutated(children, attack.mutation)])
+        Q = np.hstack([Q, score(genes[:, len(Q) :])])
+        best = np.argsort(Q, kind="stable")[: attack.population]
+        # The detector is random, and one bad run of it must not pass for a good attack:
+        # each survivor is run again, and keeps the highest Q that it has allowed.
+        genes = genes[:, best]
+        Q = np.maximum(Q[best], score(genes))
+    return space.codes(genes[:, Q.argmin()]).ravel()
 
 
 def _cached(description: str, compute: Callable[[], Array]) -> Array:
