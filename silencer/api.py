@@ -4,6 +4,7 @@ import os
 
 from silencer.auto import Auto
 from silencer.core.result import Result
+from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
 from silencer.io.convert import GraphLike, as_graph
 from silencer.method import run_method
@@ -12,7 +13,7 @@ from silencer.method import run_method
 def detect(
     data: "str | os.PathLike[str] | GraphLike",
     n_communities: int | None = None,
-    random_state: int = 0,
+    random_state: RandomState = 0,
 ) -> Result:
     """Find the communities of a graph and score its edges, with nothing to tune.
 
@@ -23,8 +24,8 @@ def detect(
         DataFrame of edges.
     n_communities : int, optional
         Without it, the number of communities is chosen from the graph.
-    random_state : int
-        The seed.
+    random_state : int, RandomState, Generator or None
+        The seed. None draws a new one for each call.
 
     Returns
     -------
@@ -40,4 +41,4 @@ def detect(
     [0, 1, 2, 3, 4, 5]
     """
     graph = read_graph(data) if isinstance(data, str | os.PathLike) else as_graph(data)
-    return run_method(Auto(), graph, n_communities, random_state)
+    return run_method(Auto(), graph, n_communities, as_seed(random_state))

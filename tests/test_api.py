@@ -83,6 +83,11 @@ def test_bad_input(data, message):
         silencer.detect(data)
 
 
+def test_random_state_may_be_none():
+    result = silencer.detect(nx.barbell_graph(6, 0), random_state=None)
+    assert groups(result) == {frozenset(range(6)), frozenset(range(6, 12))}
+
+
 def test_two_triangles_and_a_loner():
     result = silencer.detect(nx.disjoint_union_all([nx.cycle_graph(3)] * 2 + [nx.empty_graph(1)]))
     assert groups(result) == {frozenset({0, 1, 2}), frozenset({3, 4, 5}), frozenset({6})}
