@@ -3,7 +3,6 @@
 k-means on the normalised rows of the top k eigenvectors of (D + τ)^-½ A (D + τ)^-½.
 """
 
-import warnings
 from dataclasses import dataclass
 from math import inf
 
@@ -11,6 +10,8 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from silencer.compute.limits import require_memory
+from silencer.compute.quiet import ignoring
+from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Adjacency, Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
@@ -59,6 +60,6 @@ class Spectral:
         means = KMeans(min(k, len(rows)), n_init=self.restarts, random_state=rng.integers(2**31))
         labels = np.full(graph.n_nodes, -1)
         # Fewer than k distinct rows just give fewer communities.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with serial_blas(), ignoring(ConvergenceWarning):
             labels[connected] = means.fit_predict(rows)
         return Result(graph.nodes, tidy(A, labels))

@@ -30,7 +30,7 @@ graph = job.load(0)
 store.open_store()
 silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset("cora"))
 start = time.perf_counter()
-scores = run_job(job, graph, 3, Context(Path("."), "", []), ignore).scores
+scores = run_job(job, Context(Path("."), "", []), ignore).scores
 print(json.dumps([time.perf_counter() - start, scores["fit_seconds"]]))
 """
 

@@ -4,6 +4,7 @@ defaults:
   - _self_
   - dataset: karate
   - noise: none
+  - measurer: loss
   - model: danmf
   - scheduler: soft
   - method: silencer
@@ -37,6 +38,7 @@ tuning:
   n_seeds: ${default:}
   objective: ${default:}
   storage: ${default:}
+  fixed: []
 
 tracking:
   _target_: silencer.experiment.config.schema.Tracking
@@ -51,8 +53,7 @@ hydra:
     dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
   sweep:
     dir: multirun/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
-  callbacks:
-    summary:
-      _target_: silencer.experiment.sweep.Summary
+  sweeper:
+    _target_: hydra_plugins.silencer.GridSweeper
   help:
     app_name: silencer.main

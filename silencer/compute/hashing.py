@@ -1,4 +1,4 @@
-"""The hashes that key every cache and identify every run: of values, and of source code."""
+"""The hashes that key every cache and identify every run: of values, graphs and source code."""
 
 import ast
 import hashlib
@@ -12,12 +12,29 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from silencer.core.adjacency import Adjacency, parts
+
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
+def _hash(pieces: Iterable[bytes | memoryview]) -> str:
+    state = hashlib.sha256()
+    for piece in pieces:
+        state.update(piece)
+    return state.hexdigest()[:16]
+
+
 def digest(*values: Any) -> str:
-    text = json.dumps(values, sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    """A hash of plain values, whatever the order of their dictionaries."""
+    return _hash([json.dumps(values, sort_keys=True, default=str).encode()])
+
+
+def fingerprint(A: Adjacency) -> str:
+    """A hash of the entries."""
+    arrays = (array for part in parts(A) for array in (part.indptr, part.indices, part.data))
+    return _hash(np.ascontiguousarray(array, dtype=np.float64).data for array in arrays)
 
 
 def code_hash(modules: Iterable[str]) -> str:
@@ -41,7 +58,10 @@ def _read(name: str, packages: frozenset[str]) -> tuple[str, list[str]]:
     if spec is None or not (spec.origin or "").endswith(".py"):
         return "", []
     source = Path(str(spec.origin)).read_text(encoding="utf-8")
-    return digest(source), list(_imports(source, spec.parent))
+    imports = list(_imports(source, spec.parent))
+    if name == "silencer":  # it also exports a reader of runs, on which no result depends
+        imports = [module for module in imports if not module.startswith("silencer.experiment")]
+    return digest(source), imports
 
 
 def _spec(name: str) -> ModuleSpec | None:

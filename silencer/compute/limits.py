@@ -1,8 +1,10 @@
 """Refusing work that cannot fit or would run for hours, before it starts."""
 
+import os
+
 import psutil
 
-from silencer.core.errors import require
+from silencer.core.errors import InputError, require
 
 _MOST_HOURS = 2
 
@@ -19,8 +21,13 @@ def require_memory(needed: float, user: str) -> None:
 
 def require_time(seconds: float, user: str, instead: str = "auto and leiden need far less") -> None:
     """Refuse when `user` would need too many `seconds`, a rough estimate for one core."""
+    text = os.environ.get("SILENCER_MAX_HOURS") or _MOST_HOURS
+    try:
+        hours = float(text)
+    except ValueError:
+        raise InputError(f"SILENCER_MAX_HOURS must be a number, not {text!r}") from None
     require(
-        seconds <= 3600 * _MOST_HOURS,
+        seconds <= 3600 * hours,
         f"{user} would need about {seconds / 3600:,.1f} hours on this graph and the limit is "
-        f"{_MOST_HOURS}; {instead}",
+        f"{hours:g} (SILENCER_MAX_HOURS sets it); {instead}",
     )

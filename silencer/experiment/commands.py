@@ -1,8 +1,15 @@
 """The subcommands of `silencer` that work on tracked runs. Importing this loads no library."""
 
 import argparse
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from silencer.core.errors import SilencerError
+from silencer.experiment.credentials import redact
 
 
 def add_commands(commands: Any) -> None:
@@ -33,8 +40,38 @@ def add_commands(commands: Any) -> None:
         help="the method that the others are compared with (default: %(default)s)",
     )
 
+    purpose = "run the config of a tracked run again, as a new run"
+    rerun = commands.add_parser("rerun", help=purpose, description=purpose)
+    rerun.set_defaults(command=_rerun)
+    rerun.add_argument("run_id", metavar="RUN_ID", help="as MLflow and silencer.load_runs show it")
 
+
+@contextmanager
+def _on_the_store() -> Iterator[None]:
+    """Mask credentials, and hand a failure of the disk or the store on as one line."""
+    from silencer.experiment.interruption import describe, is_expected
+    from silencer.experiment.terminal import guarded_output
+
+    try:
+        with guarded_output():
+            yield
+    except Exception as error:
+        if is_expected(error):
+            raise SilencerError(describe(error)) from error
+        sys.exit(redact(traceback.format_exc()))
+
+
+@_on_the_store()
 def _report(experiment: str, output: Path, reference: str) -> None:
     from silencer.experiment.report import write_report
 
     print(write_report(experiment, output, reference))
+
+
+@_on_the_store()
+def _rerun(run_id: str) -> None:
+    from silencer.experiment.rerun import rerun
+
+    # A user's classes are found in the working directory, as under `python -m silencer.main`.
+    sys.path.append(str(Path.cwd()))
+    rerun(run_id)

@@ -1,5 +1,6 @@
 """How a job ends early: by a signal, or by an error that is told in one line."""
 
+import errno
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +9,15 @@ from hydra.errors import HydraException
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from silencer.core.errors import SilencerError
+from silencer.experiment.credentials import redact
 
-EXPECTED = (SilencerError, HydraException, OmegaConfBaseException)
+_MISTAKES = (SilencerError, HydraException, OmegaConfBaseException)
+_CANNOT_WRITE = {
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS),
+    *(errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST),
+}
+# The libraries behind the stores. They go by name, since importing them takes seconds.
+_STORES = {"mlflow", "sqlalchemy", "sqlite3"}
 
 
 @contextmanager
@@ -22,10 +30,31 @@ def sigterm_as_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
+def _from_store(error: BaseException | None) -> bool:
+    return type(error).__module__.partition(".")[0] in _STORES
+
+
+def _from_disk(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in _CANNOT_WRITE
+
+
+def is_expected(error: BaseException) -> bool:
+    """Whether the cause is a user's mistake, a disk or a store, so a traceback would not help."""
+    from_store = _from_store(error) or _from_store(error.__cause__)
+    return isinstance(error, _MISTAKES) or _from_disk(error) or from_store
+
+
 def describe(error: BaseException) -> str:
-    first, *rest = str(error).strip().splitlines() or [""]
-    if not isinstance(error, EXPECTED):
+    """The error in one line."""
+    first, *rest = redact(str(error)).strip().splitlines() or [""]
+    if not is_expected(error):
         return f"{type(error).__name__}: {first}"
+    if isinstance(error, OSError) and _from_disk(error):
+        return f"{error.filename or 'a file'} cannot be used: {error.strerror}"
+    if not isinstance(error, _MISTAKES):
+        if error.__cause__ and _from_store(error.__cause__):
+            return describe(error.__cause__)
+        return f"the store failed: {first}"
     if isinstance(error, MissingMandatoryValue):
         return f"{error.full_key} must be given"
     if options := getattr(error, "options", None):

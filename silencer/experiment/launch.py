@@ -1,9 +1,9 @@
-"""What Hydra calls for each job, and what the terminal shows."""
+"""What Hydra calls for each job, and how the command ends."""
 
-import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,18 +13,13 @@ from omegaconf import DictConfig
 
 import silencer
 from silencer.compute.process import as_command
-from silencer.display.progress import progress_bar
-from silencer.experiment import sweep
-from silencer.experiment.config.job import Context, Job
-from silencer.experiment.interruption import EXPECTED, describe, sigterm_as_interrupt
+from silencer.experiment import sweep, terminal
+from silencer.experiment.config.defaults import register_resolver
+from silencer.experiment.credentials import redact
+from silencer.experiment.interruption import describe, is_expected, sigterm_as_interrupt
 
 if TYPE_CHECKING:
     from silencer.experiment.run import Outcome
-
-_SHOWN = (
-    *("edges_added", "edges_removed", "nmi", "ami", "ari", "f1", "modularity"),
-    *("n_communities", "noise_share", "fit_seconds"),
-)
 
 
 def config_folder() -> str:
@@ -35,61 +30,58 @@ def config_folder() -> str:
 
 @contextmanager
 def _one_line() -> Iterator[None]:
+    """End the process on an error. Only an unexpected one gets its traceback."""
     try:
         yield
-    except EXPECTED as error:
-        sys.exit(f"error: {describe(error)}")
+    except Exception as error:
+        expected = is_expected(error)
+        sys.exit(f"error: {describe(error)}" if expected else redact(traceback.format_exc()))
 
 
-def start(main: Callable[[], None]) -> None:
+def start(main: Callable[[], object]) -> None:
     """Run Hydra's `main`, so that a user's mistake or a signal ends it with one line."""
-    os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise what it would print at length
     try:
-        with as_command(), sigterm_as_interrupt(), _one_line(), sweep.checking_each_override_once():
+        with _one_line(), terminal.guarded_output(), as_command(), sigterm_as_interrupt():
+            register_resolver()
+            sweep.register_sweeper()
             main()
     except KeyboardInterrupt:
-        sweep.mark_killed()
         print("interrupted", file=sys.stderr)
         sys.exit(130)
 
 
-def run(config: DictConfig) -> None:
+def run(config: DictConfig) -> sweep.Done | sweep.Failure | None:
+    """Run one job, in the command's process or a worker's. A sweep is told how it ended."""
     hydra = HydraConfig.get()
-    folder = Path(hydra.runtime.output_dir)
-    overridden = [override.lstrip("+").partition("=")[0] for override in hydra.overrides.task]
-    if hydra.mode != RunMode.MULTIRUN:
-        with _one_line():  # or Hydra would add a line of its own
-            _print_table(_outcome(config, Context(folder, "", overridden)), folder)
-    elif not sweep.left_out(config):
-        with sweep.noting_failure(folder, " ".join(hydra.overrides.task)):
-            context = Context(folder, sweep.identify(hydra.sweep.dir), overridden)
-            _print_line(_outcome(config, context))
+    folder, overrides = Path(hydra.runtime.output_dir), list(hydra.overrides.task)
+    # Whatever hydra.job.chdir says, the store and relative paths lie where the command started.
+    with terminal.guarded_output(), as_command(), chdir(hydra.runtime.cwd):
+        register_resolver()
+        if hydra.mode != RunMode.MULTIRUN:
+            with _one_line():  # or Hydra would add a line of its own
+                outcome = _outcome(config, overrides, folder, "")
+                terminal.print_run(outcome.name, outcome.scores, folder, outcome.link)
+            return None
+        try:
+            if sweep.left_out(config):
+                return None
+            outcome = _outcome(config, overrides, folder, sweep.identify(hydra.sweep.dir))
+        except Exception as error:
+            return sweep.failure(error, overrides, folder)
+        terminal.print_job(outcome.name, outcome.scores)
+        return sweep.Done(outcome.experiment, outcome.link)
 
 
-def _outcome(config: DictConfig, context: Context) -> "Outcome":
+def _outcome(config: DictConfig, overrides: list[str], folder: Path, sweep_id: str) -> "Outcome":
+    from silencer.display.progress import progress_bar
+    from silencer.experiment.config.job import Context, Job
+    from silencer.experiment.config.overrides import keep_text, key_of
+
+    keep_text(config, overrides)
     job = Job(config)
-    clean = job.load(job.config.seed)
-    k = job.k_for(clean)
+    job.k_for(job.load(job.config.seed))
     # MLflow takes seconds to import, which a bad value should not have to wait for.
     from silencer.experiment.run import run_job
 
     with progress_bar() as show:
-        return run_job(job, clean, k, context, show)
-
-
-def _figures(scores: dict[str, float]) -> dict[str, str]:
-    shown = {key: scores[key] for key in _SHOWN if key in scores}
-    return {key: f"{v:.3f}" if isinstance(v, float) else str(v) for key, v in shown.items()}
-
-
-def _print_table(outcome: "Outcome", folder: Path) -> None:
-    from silencer.experiment.tracking.store import how_to_open
-
-    rows = _figures(outcome.scores or {})
-    print(outcome.name, *(f"  {key:<16}{value:>9}" for key, value in rows.items()), sep="\n")
-    print(f"Output: {folder}\nRuns:   {how_to_open(outcome.experiment)}")
-
-
-def _print_line(outcome: "Outcome") -> None:
-    figures = " ".join(f"{key}={value}" for key, value in _figures(outcome.scores or {}).items())
-    print(f"{outcome.name}: {figures or 'already done'}", flush=True)
+        return run_job(job, Context(folder, sweep_id, list(map(key_of, overrides))), show)

@@ -1,58 +1,86 @@
 """One tracked run: data set, noise, method, scores."""
 
+import logging
+import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from silencer.compute.hashing import digest
-from silencer.core.adjacency import fingerprint
-from silencer.core.graph import Graph
+from silencer.compute.hashing import digest, fingerprint
+from silencer.core.errors import SilencerError
 from silencer.core.protocol import Callback, Progress
-from silencer.experiment import scoring
+from silencer.core.result import Result
 from silencer.experiment.config.job import Context, Job
-from silencer.experiment.tracking import outputs, store
-from silencer.experiment.tracking.runs import TrackedRun, create_run, tracked
+from silencer.experiment.scoring import Case
+from silencer.experiment.tracking import outputs, store, view
+from silencer.experiment.tracking.runs import NotLogged, TrackedRun, create_run, tracked
 from silencer.experiment.tracking.snapshots import Snapshots
+
+log = logging.getLogger("silencer")
 
 
 @dataclass(frozen=True)
 class Outcome:
     name: str
     experiment: str
-    #: None if the same run had finished before.
-    scores: dict[str, float] | None
+    link: str
+    #: Empty if the same run had finished before.
+    scores: dict[str, float]
 
 
-def run_job(job: Job, clean: Graph, k: int | None, context: Context, show: Callback) -> Outcome:
+def run_job(job: Job, context: Context, show: Callback) -> Outcome:
     """Tune if asked, then run. In a sweep, a finished run is not repeated."""
-    sweep = context.sweep
     experiment = store.experiment_id(job.tracking.experiment)
     best: dict[str, Any] = {}
     protocol: dict[str, Any] = {}
     if job.tuning:
         from silencer.experiment.tuning.search import tune
 
-        best, protocol = tune(job, experiment, sweep, show)
+        best, protocol = tune(job, experiment, context.sweep, show)
         job = job.changed(best)
+    name = job.name(["model.lam", "scheduler.eta", *best, *context.overridden])
+    name += f" k={job.k_for(job.load(job.config.seed))}" * (job.config.k != "classes")
+    name += f" seed={job.config.seed}"
+    return evaluate(job, name, protocol, context.folder, show, sweep=context.sweep)
 
-    seed = job.config.seed
-    params = job.params | protocol | {"k": k, "seed": seed}
+
+def evaluate(
+    job: Job, name: str, protocol: Mapping[str, Any], folder: Path, show: Callback, **tags: str
+) -> Outcome:
+    """Run `job` as it stands. `protocol` says how its settings were tuned."""
+    experiment, seed = store.experiment_id(job.tracking.experiment), job.config.seed
+    link = view.how_to_open(experiment)
+    clean = job.load(seed)
+    params = {**job.params, **protocol, "k": job.k_for(clean), "seed": seed}
     provenance = job.provenance(clean)
     key = digest(params, provenance)
-    name = job.name(["model.lam", "scheduler.eta", *best, *context.overridden])
-    name += f" k={k}" * (job.config.k != "classes") + f" seed={seed}"
-    if sweep and next(store.find_runs(experiment, "FINISHED", key=key), None):
-        return Outcome(name, experiment, None)
+    if tags.get("sweep") and (done := next(store.find_runs(experiment, "FINISHED", key=key), None)):
+        # After an edit is undone, this tells reports that the older code is again the newest.
+        store.open_store().set_tag(done.info.run_id, "silencer.confirmed", int(time.time() * 1000))
+        return Outcome(name, job.tracking.experiment, link, {})
 
-    run_id = create_run(experiment, name, role="evaluation", sweep=sweep, key=key, **provenance)
-    with tracked(run_id, params) as run:
-        case = scoring.Case(clean, job.noise.apply(clean, seed), k, seed)
-        return Outcome(name, experiment, _evaluate(job, case, run, context.folder, show))
+    tags |= {"role": "evaluation", "key": key, "method_code": job.method_code, **provenance}
+    snapshots = Snapshots(clean.n_nodes)
+    try:
+        with tracked(create_run(experiment, name, None, **tags), params) as run:
+            try:
+                outputs.write_config(folder, job.raw)
+                scores = _fit(job, run, snapshots, folder, show)
+            finally:
+                outputs.log_files(run, folder, snapshots, clean.nodes)
+    except NotLogged as error:
+        outputs.write_unsent(folder, run, snapshots, clean.nodes)
+        raise SilencerError(
+            f"{error}; the fit finished, and its results are in {folder}"
+        ) from error
+    return Outcome(name, job.tracking.experiment, link, scores)
 
 
-def _evaluate(
-    job: Job, case: scoring.Case, run: TrackedRun, folder: Path, show: Callback
+def _fit(
+    job: Job, run: TrackedRun, snapshots: Snapshots, folder: Path, show: Callback
 ) -> dict[str, float]:
+    case = job.case(job.config.seed)
     changes = {"edges_added": len(case.noisy.added), "edges_removed": len(case.noisy.removed)}
     run.metrics(changes)
     run.params(
@@ -63,7 +91,6 @@ def _evaluate(
             "graph.noisy_hash": fingerprint(case.noisy.graph.adjacency),
         }
     )
-    snapshots = Snapshots(case.clean.n_nodes)
 
     def listen(progress: Progress) -> None:
         run.metrics(progress.metrics)
@@ -71,14 +98,22 @@ def _evaluate(
             snapshots.add(progress.silenced())
         show(progress)
 
-    try:
-        outputs.write_setup(folder, job.raw, case)
-        result, scores = case.fit(job.method, listen)
-        if snapshots.rounds:
-            scores |= case.weight_scores(snapshots.deepest)
-        run.metrics(scores)
-        run.tags({f"note.{key}": text for key, text in result.notes.items()})
-        outputs.write_outcome(folder, case, result, scores | changes)
-    finally:
-        outputs.log_files(run, folder, snapshots)
+    outputs.write_noise(folder, case, job.config.export_graph)
+    result, scores = case.fit(job.method, listen)
+    if snapshots.rounds:
+        scores |= case.weight_scores(snapshots.deepest)
+    if case.clean.truth is None and job.params["noise"] != "none":
+        scores |= _clean_scores(job, case, result)
+    run.metrics(scores)
+    run.tags({f"note.{key}": text for key, text in result.notes.items()})
+    outputs.write_outcome(folder, case, result, scores | changes)
     return scores | changes
+
+
+def _clean_scores(job: Job, case: Case, result: Result) -> dict[str, float]:
+    """A method that fails on the clean graph keeps its result on the noisy one."""
+    try:
+        return case.clean_scores(job.method, result)
+    except SilencerError as error:
+        log.warning("no agreement with the clean graph, where the method failed: %s", error)
+        return {}

@@ -2,9 +2,11 @@
 
 import time
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.reuse import Memo
 from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import Graph
@@ -17,6 +19,7 @@ from silencer.noise.changes import Noisy
 
 # One for the process, so that the trials of a study and the jobs of a sweep share pre-training.
 _MEMO = Memo()
+_SCORES = {"nmi", "ami", "ari", "f1", "modularity", "modularity_clean", "n_communities"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,6 @@ class Case:
             "modularity": modularity(self.noisy.graph.adjacency, labels),
             "modularity_clean": modularity(self.clean.adjacency, labels),
             "n_communities": result.n_communities,
-            **result.measures,
         }
         for name in ("noise_share", "has_structure"):
             if (value := getattr(result, name)) is not None:
@@ -52,7 +54,23 @@ class Case:
             n = self.clean.n_nodes
             added = np.sort(pair_codes(n, *self.noisy.added.T))
             scores |= _aucs(contains(added, pair_codes(n, *edges.coords)), edge_auc=edges.data)
+        for name, value in result.measures.items():
+            if isinstance(value, Real | np.bool_):
+                # A method's own figure never stands in for a score.
+                scores[f"method.{name}" if name in _SCORES else str(name)] = float(value)
         return scores
+
+    def clean_scores(self, method: Method, result: Result) -> dict[str, float]:
+        """How well `result` agrees with what the method finds on the graph without noise."""
+        clean = result
+        if fingerprint(self.noisy.graph.adjacency) != fingerprint(self.clean.adjacency):
+            with _MEMO.active():
+                clean = run_method(method, self.clean, self.k, self.seed)
+        partition = np.asarray(clean.labels)
+        if (partition < 0).all():
+            return {}
+        scores = agreement(partition, np.asarray(result.labels))
+        return {f"clean_{name}": value for name, value in scores.items()}
 
     def weight_scores(self, deepest: Array) -> dict[str, float]:
         """How well a node's lowest weight, and its degree alone, tell that noise touched it."""

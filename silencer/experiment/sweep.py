@@ -1,22 +1,46 @@
-"""A sweep as a whole: the cells that it leaves out, its failures and its end."""
+"""A sweep as a whole: its jobs, the cells that it leaves out, its failures and its end."""
 
 import re
+import shlex
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from typing import Any, ClassVar
-from unittest.mock import patch
+from typing import Any
 
-from hydra.experimental.callback import Callback
+import yaml
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override
+from hydra.core.plugins import Plugins
 from hydra.plugins.sweeper import Sweeper
+from hydra.types import HydraContext, TaskFunction
 from omegaconf import DictConfig, ListConfig, OmegaConf
 
 from silencer.compute.hashing import digest
+from silencer.core.errors import require
+from silencer.experiment.credentials import redact, redacted
 from silencer.experiment.interruption import describe
 
-_FAILURE = "failure.txt"
+# Hydra loads a sweeper only from a module of this package, also one that is registered by hand.
+_PLUGIN = "hydra_plugins.silencer"
+
+
+@dataclass(frozen=True)
+class Done:
+    """A job that finished, now or earlier."""
+
+    experiment: str
+    link: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A job that failed, with its overrides and its error in one line."""
+
+    line: str
 
 
 def identify(folder: str) -> str:
@@ -34,63 +58,101 @@ def left_out(config: DictConfig) -> bool:
     return any(all(matches(*item) for item in rule.items()) for rule in config.plan.get("skip", []))
 
 
-@contextmanager
-def noting_failure(folder: Path, overrides: str) -> Iterator[None]:
-    """Leave a job's failure in its folder, where the end of the sweep finds it from any machine."""
-    (folder / _FAILURE).unlink(missing_ok=True)
-    try:
-        yield
-    except Exception as error:
-        line = f"{overrides}: {describe(error)}"
-        (folder / _FAILURE).write_text(f"{line}\n\n{traceback.format_exc()}", encoding="utf-8")
-        print(f"failed: {line}", file=sys.stderr)
+def failure(error: Exception, overrides: Sequence[str], folder: Path) -> Failure:
+    """Say at once that a job failed, and leave the traceback in its folder for the user."""
+    line, path = f"{' '.join(map(redact, overrides))}: {describe(error)}", folder / "failure.txt"
+    print(f"failed: {line}", file=sys.stderr)
+    with suppress(OSError):  # the disk may be the cause
+        path.write_text(redact("".join(traceback.format_exception(error))), encoding="utf-8")
+        line += f" ({path})"
+    return Failure(line)
 
 
-class Summary(Callback):
-    """Lists every failed job at the end of a sweep, and then fails the command."""
+class GridSweeper(Sweeper):
+    """Runs every combination, as Hydra's own sweeper does, and reads what each job returns."""
 
-    started: ClassVar[list[str]] = []
+    __module__ = _PLUGIN
 
-    def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
-        self.started.append(config.hydra.sweep.dir)
+    def __init__(self, max_batch_size: int | None, params: Mapping[str, Any] | None) -> None:
+        self._batch_size = max_batch_size
+        self._axes = [f"{key}={values}" for key, values in (params or {}).items()]
 
-    def on_multirun_end(self, config: DictConfig, **_: Any) -> None:
-        folder = Path(config.hydra.sweep.dir)
-        print(f"Output: {folder}\nReport: silencer report {config.tracking.experiment}")
-        failures = [
-            f"  {path.read_text(encoding='utf-8').splitlines()[0]} ({path})"
-            for path in sorted(folder.rglob(_FAILURE))
-        ]
-        if failures:
-            sys.exit("\n".join([f"error: {len(failures)} of the jobs failed:", *failures]))
+    def setup(
+        self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig
+    ) -> None:
+        self.config, self.hydra_context = config, hydra_context
+        self.launcher = Plugins.instance().instantiate_launcher(
+            hydra_context=hydra_context, task_function=task_function, config=config
+        )
+
+    def sweep(self, arguments: list[str]) -> None:
+        assert self.config and self.launcher and self.hydra_context
+        parser = OverridesParser.create(self.hydra_context.config_loader)
+        # The command line replaces an experiment's axis of the same key.
+        axes = {o.get_key_element(): o for o in parser.parse_overrides(self._axes + arguments)}
+        jobs = [list(job) for job in product(*map(_choices, axes.values()))]
+        self.validate_batch_is_legal(list(_novel(jobs)))
+
+        folder = Path(self.config.hydra.sweep.dir)
+        folder.mkdir(parents=True, exist_ok=True)
+        plan = yaml.safe_dump(redacted(OmegaConf.to_container(self.config)), sort_keys=False)
+        (folder / "multirun.yaml").write_text(plan)
+        size, ends = self._batch_size or max(len(jobs), 1), []
+        try:
+            for first in range(0, len(jobs), size):
+                returns = self.launcher.launch(jobs[first : first + size], first)
+                ends += [each.return_value for each in returns]
+        except BaseException:
+            with suppress(Exception):  # the error that ended the sweep is the one to tell
+                _mark_killed(identify(str(folder)))
+            raise
+        _conclude(folder, ends)
 
 
-@contextmanager
-def checking_each_override_once() -> Iterator[None]:
-    """Before any job, compose only the configs that bring a new choice of a group, or a new key.
+def register_sweeper() -> None:
+    sys.modules[_PLUGIN] = sys.modules[__name__]
+    Plugins.instance().register(GridSweeper)
 
-    Hydra composes them all, one by one, which adds a third to a short job and cannot run in
-    parallel. Its sweeper cannot be replaced from outside the namespace ``hydra_plugins``.
+
+def _choices(override: Override) -> list[str]:
+    """The overrides that one axis gives to the jobs, spelt as the user spelt them."""
+    line, key = str(override.input_line), override.get_key_element()
+    if not override.is_sweep_override():
+        return [line]
+    require(override.is_discrete_sweep(), f"{line}: a sweep needs a list or a range of values")
+    typed = line.partition("=")[2]
+    plain = re.fullmatch(r"[\w.+\-, ]+", typed)  # Hydra would turn 2024.10 into 2024.1
+    values = map(str.strip, typed.split(",")) if plain else override.sweep_string_iterator()
+    return [f"{key}={value}" for value in values]
+
+
+def _novel(jobs: list[list[str]]) -> Iterator[list[str]]:
+    """The jobs that bring a new choice of a group, or a new key.
+
+    Composing every config beforehand would add a third to a short job, and not in parallel.
     """
-    check_all = Sweeper.validate_batch_is_legal
-
-    def check(sweeper: Sweeper, batch: Sequence[Sequence[str]]) -> None:
-        seen: set[str] = set()
-        for overrides in batch:
-            choices = {re.sub(r"=[\d.]+$", "", override) for override in overrides}
-            if not seen.issuperset(choices):
-                check_all(sweeper, [overrides])
-                seen |= choices
-
-    with patch.object(Sweeper, "validate_batch_is_legal", check):
-        yield
+    seen: set[str] = set()
+    for overrides in jobs:
+        choices = {re.sub(r"=[\d.]+$", "", override) for override in overrides}
+        if not seen.issuperset(choices):
+            seen |= choices
+            yield overrides
 
 
-def mark_killed() -> None:
+def _conclude(folder: Path, ends: list[Done | Failure | None]) -> None:
+    """Say where the results are. Then list the failed jobs, if any, and fail the command."""
+    print(f"Output: {folder}")
+    for done in dict.fromkeys(end for end in ends if isinstance(end, Done)):
+        name = "-- " * done.experiment.startswith("-") + shlex.quote(done.experiment)
+        print(f"Runs:   {done.link}\nReport: silencer report {name}")
+    if failures := [f"  {end.line}" for end in ends if isinstance(end, Failure)]:
+        sys.exit("\n".join([f"error: {len(failures)} of the jobs failed:", *failures]))
+
+
+def _mark_killed(sweep: str) -> None:
     """End the open runs of an interrupted sweep: joblib kills its workers before they can."""
-    for folder in Summary.started:
-        from silencer.experiment.tracking.store import find_runs, open_store
+    from silencer.experiment.tracking.store import find_runs, open_store
 
-        for experiment in open_store().search_experiments():
-            for run in list(find_runs(experiment.experiment_id, "RUNNING", sweep=identify(folder))):
-                open_store().set_terminated(run.info.run_id, "KILLED")
+    for experiment in open_store().search_experiments():
+        for run in list(find_runs(experiment.experiment_id, "RUNNING", sweep=sweep)):
+            open_store().set_terminated(run.info.run_id, "KILLED")

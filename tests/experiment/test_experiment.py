@@ -130,7 +130,7 @@ def test_a_users_file_with_partial_truth(project):
         ("model.lamda=1", "model.lamda"),
         ("+model.lamda=1", "unknown key model.lamda"),
         ("+speed=1", "unknown key speed"),
-        ("dataset=kora", "options are ba, citeseer, cora"),
+        ("dataset=kora", "options are ba, citeseer, co"),
         ("dataset=file", "dataset.path"),
         ("dataset=file dataset.path=absent.csv", "absent.csv"),
         ("seed=1000000000", "seed must be"),

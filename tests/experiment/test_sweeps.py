@@ -4,9 +4,10 @@ from pathlib import Path
 import optuna
 import pytest
 
-from silencer.experiment.config import job
+from silencer.compute import hashing
+from silencer.experiment.config import graphs
 from silencer.experiment.config.schema import FIRST_RESERVED_SEED
-from silencer.experiment.tracking import identity, store
+from silencer.experiment.tracking import store
 from silencer.experiment.tuning import search
 from tests.support.running import COMMAND, QUICK, add_method, experiment, runs
 
@@ -43,23 +44,23 @@ def test_other_code_or_data_is_not_taken_for_done(project):
         experiment(*sweep)
         counts.append(len(runs()))
         Path(path).write_text(text)
-        identity._read.cache_clear()  # a new process would read the files again
-        job._load.cache_clear()
+        hashing._read.cache_clear()  # a new process would read the files again
+        graphs._LOADED.clear()
     experiment(*sweep)
     assert [*counts, len(runs())] == [1, 1, 2, 3]
 
 
 def test_the_code_hash_follows_imports_into_the_core(monkeypatch):
-    hashes = [identity.code_hash([f"silencer.baselines.{name}"]) for name in ("nd", "leiden")]
-    read = identity._read
+    hashes = [hashing.code_hash([f"silencer.baselines.{name}"]) for name in ("nd", "leiden")]
+    read = hashing._read
 
     def edited(name, packages):
         source, imports = read(name, packages)
         return source + "edit" * (name == "silencer.paper.models.descent"), imports
 
-    monkeypatch.setattr(identity, "_read", edited)
-    assert identity.code_hash(["silencer.baselines.nd"]) != hashes[0]
-    assert identity.code_hash(["silencer.baselines.leiden"]) == hashes[1]
+    monkeypatch.setattr(hashing, "_read", edited)
+    assert hashing.code_hash(["silencer.baselines.nd"]) != hashes[0]
+    assert hashing.code_hash(["silencer.baselines.leiden"]) == hashes[1]
 
 
 def test_failures_spoil_no_other_job_and_are_all_listed(project):

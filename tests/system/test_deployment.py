@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from silencer.experiment.report import write_report
-from silencer.experiment.tracking import store
+from silencer.experiment.tracking import store, view
 from tests.support.running import (
     COMMAND,
     QUICK,
@@ -148,7 +148,7 @@ def test_the_report_and_mlflows_views_in_a_browser(project, tab):
     assert len(widths) >= 4 and min(widths) > 0
 
     number, ids = store.experiment_id("silencer"), [run.info.run_id for run in runs()]
-    link = store.how_to_open(number).split()[0]
+    link = view.how_to_open(number).split()[0]
     with mlflow_serving("ui") as address:
         tab.goto(link.replace("http://127.0.0.1:5000", address))
         for run in runs():

@@ -6,12 +6,21 @@ from functools import partial
 from typing import Any
 
 from silencer.core.errors import require
+from silencer.experiment.config.defaults import SHARED, defaults
 from silencer.experiment.config.schema import checked, locate, parameters
 from silencer.paper.models import Training
 
-# Keys that describe a node and are no argument of its target.
+# Keys that describe a node, and need not be arguments of its target.
 _DESCRIPTIVE = {"_target_", "name", "label", "space"}
 _PLAIN = (str, int, float, tuple, type(None))
+# The method through which a job uses each kind of part.
+_USED_BY = {
+    "noise": "apply",
+    "measurer": "measure",
+    "model": "start",
+    "scheduler": "weights",
+    "method": "detect",
+}
 
 
 def arguments_for(
@@ -21,8 +30,8 @@ def arguments_for(
     wanted = parameters(target)
     for key in node:
         require(key in wanted or key in _DESCRIPTIVE or key in spare, f"unknown key {path}{key}")
-    for key, parameter in wanted.items():
-        require(key in node or parameter.default is not parameter.empty, f"{path}{key} is missing")
+    for key in wanted:
+        require(key in node or key in defaults(target), f"{path}{key} is missing")
     return {
         key: value if _is_part(value) else checked(path + key, value, wanted[key].annotation)
         for key, value in node.items()
@@ -30,8 +39,27 @@ def arguments_for(
     }
 
 
-def construct(target: Callable[..., Any], node: dict[str, Any], path: str) -> Any:
-    return target(**arguments_for(target, node, path))
+def construct(
+    target: Callable[..., Any], node: dict[str, Any], path: str, spare: Collection[str] = ()
+) -> Any:
+    return target(**arguments_for(target, node, path, spare))
+
+
+def target_of(node: dict[str, Any], path: str) -> Callable[..., Any]:
+    require("_target_" in node, f"{path} needs a _target_, the class to build")
+    return locate(node["_target_"])
+
+
+def label_of(node: dict[str, Any]) -> str:
+    return str(node.get("label") or node.get("name") or node["_target_"])
+
+
+def check_shared(node: dict[str, Any], group: str) -> None:
+    """Check the `model` or `scheduler` node, also where the method does not use all of it."""
+    usual, chosen = locate(SHARED[group]), target_of(node, group)
+    own = parameters(chosen)
+    construct(chosen, node, f"{group}.", spare=parameters(usual))
+    construct(usual, {key: value for key, value in node.items() if key not in own}, f"{group}.")
 
 
 def _is_part(value: Any) -> bool:
@@ -51,23 +79,29 @@ class Builder:
     ) -> partial[Any]:
         self.modules.add(target.__module__)
         arguments = arguments_for(target, node, f"{path}.", spare)
-        for key, parameter in parameters(target).items():
-            value = arguments.get(key, parameter.default)
+        for key in parameters(target):
+            value = arguments[key] if key in arguments else defaults(target)[key]
+            # A name that is the node's label is logged already, under the node's own key.
+            is_label = key == "name" and value == self.params.get(path)
             if _is_part(value):
-                arguments[key] = self._part(value, key, path, parameter.annotation)
-            elif key not in ("name", "seed") and (key in arguments or isinstance(value, _PLAIN)):
+                arguments[key] = self._part(value, key, path, parameters(target)[key].annotation)
+            elif not is_label and (key in arguments or isinstance(value, _PLAIN)):
                 self.params[f"{path}.{key}"] = value
         return partial(target, **arguments)
 
     def build(self, node: dict[str, Any], path: str, spare: Collection[str] = ()) -> Any:
-        self.params[path] = node.get("label") or node.get("name") or node["_target_"]
+        target = target_of(node, path)
+        self.params[path] = label_of(node)
         if node.get("name") == "none" and path == "scheduler":
             return None
-        self.parts.append(self.bind(locate(node["_target_"]), node, path, spare)())
-        return self.parts[-1]
+        part = self.bind(target, node, path, spare)()
+        if needed := _USED_BY.get(path):
+            require(hasattr(part, needed), f"{node['_target_']} is no {path}: it lacks {needed}()")
+        self.parts.append(part)
+        return part
 
     def _part(self, node: dict[str, Any], key: str, parent: str, annotation: Any) -> Any:
-        if key not in ("model", "scheduler"):
+        if key not in SHARED:
             return self.build(node, f"{parent}.{key}")
         # Methods share these two nodes. Each takes the keys that it uses, under the same names,
         # and one that is tied to a kind of model ignores the choice of `model`.

@@ -1,10 +1,8 @@
 """One job: a checked config, with the objects that it describes."""
 
 import copy
-import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,12 +12,15 @@ from silencer.compute.hashing import code_hash
 from silencer.core.graph import Graph
 from silencer.core.protocol import Method, check_task
 from silencer.experiment import scoring
-from silencer.experiment.config.build import Builder, construct
-from silencer.experiment.config.schema import Config, Tracking, Tuning, locate, parameters
+from silencer.experiment.config.build import Builder, check_shared, construct, label_of, target_of
+from silencer.experiment.config.defaults import SHARED, register_resolver
+from silencer.experiment.config.graphs import Source, apply_noise
+from silencer.experiment.config.schema import Config, Tracking, Tuning
+from silencer.experiment.credentials import redact
 from silencer.experiment.tracking.identity import data_hash
 from silencer.noise.changes import Noise
+from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF
-from silencer.paper.schedulers import Scheduler
 
 
 @dataclass(frozen=True)
@@ -33,72 +34,109 @@ class Context:
     overridden: list[str]
 
 
-@lru_cache(maxsize=4)
-def _load(loader: Callable[..., Graph], arguments: str) -> Graph:
-    return loader(**json.loads(arguments))
-
-
 class Job:
-    def __init__(self, source: DictConfig) -> None:
+    def __init__(self, source: DictConfig | dict[str, Any]) -> None:
+        """`source` is Hydra's config, or one that is resolved already."""
         self._source = source
-        resolved = OmegaConf.to_container(source, resolve=True, throw_on_missing=True)
-        self.raw = cast(dict[str, Any], resolved)
+        if isinstance(source, DictConfig):
+            register_resolver()
+            resolved = OmegaConf.to_container(source, resolve=True, throw_on_missing=True)
+            source = cast(dict[str, Any], resolved)
+        self.raw = source
         self.config: Config = construct(Config, self.raw, "")
-        config, builder = self.config, Builder()
-        construct(DeepNMF, config.model, "model.")
-        construct(Scheduler, config.scheduler, "scheduler.")
+        config = self.config
+        for group in SHARED:
+            check_shared(self.raw[group], group)
         self.tracking: Tracking = construct(Tracking, config.tracking, "tracking.")
         tuning = construct(Tuning, config.tuning, "tuning.")
         self.tuning: Tuning | None = None if config.tuning["name"] == "none" else tuning
 
-        builder.params["dataset"] = config.dataset["name"]
-        target = locate(config.dataset["_target_"])
-        self._load = builder.bind(target, config.dataset, "dataset", spare=("model", "k"))
-        #: Whether each seed draws a graph of its own.
-        self._generated = "seed" in parameters(target)
-        self.noise: Noise = builder.build(config.noise, "noise", config.noise.get("first", ()))
-        self.method: Method = builder.build(config.method, "method")
-        builder.params["method"] = getattr(self.method, "label", builder.params["method"])
-        builder.params["k_from"] = {"classes": "classes", None: "method"}.get(config.k, "setting")
-        self.params, self._modules, self._parts = builder.params, builder.modules, builder.parts
+        task, solver = Builder(), Builder()
+        loader = target_of(config.dataset, "dataset")
+        task.params["dataset"] = label_of(config.dataset)
+        self._dataset = Source(task.bind(loader, config.dataset, "dataset", spare=("model", "k")))
+        if self._dataset.generated and "seed" not in config.dataset:
+            task.params.pop("dataset.seed", None)  # it is the run's
+        self.noise: Noise = task.build(config.noise, "noise", config.noise.get("first", ()))
+        self.method = _build_method(config, solver)
+        k_from = {"classes": "classes", None: "method"}.get(config.k, "setting")
+        self.params = task.params | solver.params | {"k_from": k_from}
+        self._task, self._solver = task, solver
 
     def name(self, settings: Iterable[str] = ()) -> str:
         """What runs, in a few words, with the value of each of these `settings` that it uses."""
         noise = self.config.noise
-        level = "".join(f"({noise[key]:g})" for key in ("p", "share") if key in noise)
-        dataset = Path(self.params.get("dataset.path", self.params["dataset"])).name
+        level = "".join(f"({_text(noise[key], 'g')})" for key in ("p", "share") if key in noise)
+        dataset = Path(redact(str(self.params.get("dataset.path", self.params["dataset"])))).name
         words = [self.params["method"], dataset, self.params["noise"] + level]
-        said = {"method", "model", "dataset", "dataset.path", "noise", "noise.p", "noise.share"}
+        said = {"method", "model", "measurer", "dataset", "dataset.path"}
+        said |= {"noise", "noise.p", "noise.share"}
         for key in dict.fromkeys(settings):
             if key in self.params.keys() - said:
-                value = self.params[key]
-                text = f"{value:.3g}" if isinstance(value, float) else value
-                words.append(f"{key.rpartition('.')[2]}={text}")
+                words.append(f"{key.rpartition('.')[2]}={_text(self.params[key], '.3g')}")
         return " ".join(words)
 
     def changed(self, values: Mapping[str, Any]) -> "Job":
         """This job with other values for some dotted keys."""
         if not values:
             return self
-        config = copy.deepcopy(self._source)
+        config = cast(DictConfig, copy.deepcopy(self._source))
         for key, value in values.items():
-            OmegaConf.update(config, key, value)
+            OmegaConf.update(config, key, value, force_add=key in self.params)
         return Job(config)
+
+    @property
+    def method_code(self) -> str:
+        """A hash of the method's sources, which is the same on every data set and noise."""
+        return code_hash(self._solver.modules)
 
     def provenance(self, clean: Graph) -> dict[str, str]:
         """Hashes of the code and the data that decide the result, beside the settings."""
-        code = code_hash(self._modules | {scoring.__name__})
-        return {"code": code, "data": "generated" if self._generated else data_hash(clean)}
+        code = code_hash(self._task.modules | self._solver.modules | {scoring.__name__})
+        return {"code": code, "data": "generated" if self._dataset.generated else data_hash(clean)}
 
     def load(self, seed: int) -> Graph:
-        arguments = self._load.keywords | ({"seed": seed} if self._generated else {})
-        return _load(self._load.func, json.dumps(arguments, default=str))
+        return self._dataset.load(seed)
+
+    def case(self, seed: int) -> scoring.Case:
+        clean = self.load(seed)
+        return scoring.Case(clean, apply_noise(self.noise, clean, seed), self.k_for(clean), seed)
 
     def k_for(self, graph: Graph) -> int | None:
         """The number of communities, once it and the layers are known to suit `graph`."""
         k = graph.n_classes if self.config.k == "classes" else self.config.k
         check_task(graph, k)
-        for part in self._parts:
+        for part in self._solver.parts:
             if isinstance(part, DeepNMF) and k is not None:
                 part.sizes(graph.n_nodes, k)
         return k
+
+
+def _text(value: Any, number_format: str) -> str:
+    return format(value, number_format) if isinstance(value, float) else redact(str(value))
+
+
+def _build_method(config: Config, builder: Builder) -> Method:
+    """The method under its measurer, labelled by what really runs."""
+    method, params = builder.build(config.method, "method"), builder.params
+    # The groups in which the method uses a user's class.
+    outside = [
+        group
+        for group in SHARED
+        if group in params
+        and not target_of(getattr(config, group), group).__module__.startswith("silencer.")
+    ]
+    if isinstance(method, Silencing) and params["method"] in ("silencer", "silencer_nmf"):
+        params["method"] = method.label
+        if "model" in outside:  # named as silencer_nmf and nmf are
+            outside.remove("model")
+            params["method"] = "silencer_" * (method.scheduler is not None) + params["model"]
+    params["method"] += "".join(f"+{params[group]}" for group in outside)
+    if config.measurer == {"name": "loss"}:
+        return method
+    from silencer.measurer import Silenced
+
+    silenced = Silenced(method, builder.build(config.measurer, "measurer"))
+    builder.modules.add(Silenced.__module__)
+    params["method"] += f"+{params['measurer']}"
+    return silenced

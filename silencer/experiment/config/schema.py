@@ -1,17 +1,17 @@
 """The schema of a config.
 
 A node with a ``_target_`` is checked against that target's signature, which also holds its
-defaults: ``${default:}`` in YAML looks them up. The rest of the config is described here.
+defaults. The rest of the config is described here.
 """
 
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, get_type_hints
 
-from omegaconf import DictConfig, Node, OmegaConf
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from silencer.core.errors import InputError, require
@@ -24,6 +24,7 @@ FIRST_RESERVED_SEED = 1_000_000_000
 class Config:
     dataset: dict[str, Any]
     noise: dict[str, Any]
+    measurer: dict[str, Any]
     model: dict[str, Any]
     scheduler: dict[str, Any]
     method: dict[str, Any]
@@ -59,6 +60,8 @@ class Tuning:
     storage: str | None = None
     #: Noise settings during the study, which let one study serve several noise levels.
     noise: dict[str, Any] = field(default_factory=dict)
+    #: Keys that are taken out of the search space, and keep their configured values.
+    fixed: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         require(min(self.n_trials, self.n_seeds) >= 1, "tuning needs a trial and a seed at least")
@@ -72,10 +75,14 @@ class Range:
     high: int | float | None = None
     log: bool = False
     grid: list[Any] | None = None
+    #: Values that Optuna draws from, and that a grid leaves alone.
+    choices: list[Any] | None = None
 
     def __post_init__(self) -> None:
         bounded = self.low is not None and self.high is not None and self.low <= self.high
-        require(bounded or self.grid, "a range to tune needs low <= high, or a grid")
+        require(
+            bounded or self.grid or self.choices, "a range needs low <= high, a grid or choices"
+        )
 
 
 @cache
@@ -106,21 +113,20 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:
 def checked(key: str, value: Any, annotation: Any) -> Any:
     """`value` as the type `annotation`."""
     try:
-        return _adapter(annotation).validate_python((value,))[0]
+        result = _adapter(annotation).validate_python((value,))[0]
     except ValidationError as error:
         raise InputError(f"{key}={value}: {error.errors()[0]['msg'].lower()}") from error
+    # YAML reads 2024.10 as 2024.1, and what was written cannot be told from that.
+    require(
+        not (isinstance(value, float) and isinstance(result, str)),
+        f"{key} is text, but was read as the number {value}: put it in quotes",
+    )
+    return result
 
 
-def _default(part: str = "", *, _node_: Node, _parent_: DictConfig, _root_: DictConfig) -> Any:
-    """The data set's value for a model key, if it carries one; else the target's default.
-
-    ``${default:part}`` asks the target of the node `part` beside the key.
-    """
-    key = str(_node_._key())
-    if _parent_._key() == "model" and key in (carried := _root_.dataset.get("model", {})):
-        return carried[key]
-    parameter = parameters(locate((_parent_[part] if part else _parent_)._target_)).get(key)
-    return parameter and parameter.default
-
-
-OmegaConf.register_new_resolver("default", _default, replace=True)
+def takes(annotation: Any, value: Any) -> bool:
+    """Whether `value` has the type `annotation`, without a change from number to text or back."""
+    try:
+        return isinstance(checked("", value, annotation), str | Path) == isinstance(value, str)
+    except InputError:
+        return False

@@ -19,7 +19,7 @@ from silencer.core.adjacency import Array
 from silencer.core.metrics import indicator
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.runs import is_reference, main_metric, metric
-from silencer.experiment.tracking.heatmaps import pooled
+from silencer.experiment.tracking.heatmaps import SHADES, heat_map
 from silencer.experiment.tracking.snapshots import load_snapshot
 from silencer.experiment.tracking.store import open_store
 
@@ -126,13 +126,11 @@ def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     for ax, (title, drawing, silenced) in zip(axes, shown, strict=True):
         rows, columns = silenced.shape
         image = ax.imshow(
-            1 - pooled(silenced, 400),
-            "Blues_r",
+            heat_map(silenced),
             aspect="auto",
             interpolation="nearest",
-            vmin=0,
-            vmax=1,
             extent=(-0.5, columns - 0.5, rows - 0.5, -0.5),
+            **SHADES,
         )
         ax.set(xlabel="node", ylabel="node" if rows == columns else "community")
         ax.set_title(title, pad=10)

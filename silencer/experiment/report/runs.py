@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from mlflow.entities import Run
 
 from silencer.compute.hashing import digest
 from silencer.core.errors import InputError, require
 from silencer.experiment.tracking import store
+from silencer.experiment.tracking.library import Run
 from silencer.experiment.tracking.runs import FORMAT_VERSION
 
 #: The columns that name a row of a table, and with the method's variant, one cell.

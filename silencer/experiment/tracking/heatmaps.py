@@ -1,53 +1,35 @@
-"""Heat maps of W. Pillow draws one in milliseconds, where matplotlib would double a job's cost."""
+"""Heat maps of W, for a run's artifacts and for reports."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 
-_WIDTH, _MARGIN = 600, 40
-_SHADES = np.linspace((245, 245, 245), (140, 10, 30), 255)
-_INK, _PAPER = 255, 0
+#: White for the weight 1, and dark blue for 0.
+SHADES: dict[str, Any] = {"cmap": "Blues_r", "vmin": 0, "vmax": 1}
+_WIDTH = 400
 
 
-def pooled(silenced: csr_array, most: int) -> Array:
-    """The dense 1 - W, shrunk to at most `most` cells a side that each show their maximum."""
+def heat_map(silenced: csr_array) -> Array:
+    """The dense W from 1 - W, shrunk to cells that each show their lowest weight."""
     entries, (rows, columns) = silenced.tocoo(), silenced.shape
-    grid = np.zeros((min(rows, most), min(columns, most)), dtype=np.float32)
+    grid = np.zeros((min(rows, _WIDTH), min(columns, _WIDTH)), dtype=np.float32)
     row = entries.row.astype(np.int64) * grid.shape[0] // rows
     column = entries.col.astype(np.int64) * grid.shape[1] // columns
     np.maximum.at(grid.ravel(), row * grid.shape[1] + column, entries.data)
-    return grid
+    return 1 - grid
 
 
-def save_heatmaps(rounds: dict[int, csr_array], folder: Path) -> None:
+def save_heat_maps(rounds: dict[int, csr_array], folder: Path) -> None:
     """Draw the first, the middle and the last of the rounds that silence anything."""
     numbers = [number for number, silenced in rounds.items() if silenced.nnz] or list(rounds)[:1]
     for number in numbers and {numbers[0], numbers[len(numbers) // 2], numbers[-1]}:
-        _draw(rounds[number], number).save(folder / f"round_{number:03d}.png", compress_level=1)
+        from matplotlib.image import imsave  # a whole figure would double a small job's time
 
-
-def _draw(silenced: csr_array, number: int) -> Image.Image:
-    rows, columns = silenced.shape
-    height, kind = (_WIDTH, "nodes") if rows == columns else (_WIDTH // 3, "communities")
-    image = Image.new("P", (_WIDTH + 2 * _MARGIN, height + 3 * _MARGIN), _PAPER)
-    image.putpalette(
-        np.vstack([(255, 255, 255), _SHADES[1:], (0, 0, 0)]).astype(np.uint8).tobytes()
-    )
-
-    def paste(shares: Array, size: tuple[int, int], top: int) -> None:
-        shades = Image.fromarray((1 + 253 * shares).astype(np.uint8))
-        image.paste(shades.resize(size, Image.Resampling.NEAREST), (_MARGIN, top))
-
-    paste(pooled(silenced, height), (_WIDTH, height), _MARGIN)
-    legend = height + 3 * _MARGIN // 2
-    paste(np.linspace(0, 1, 100)[None], (_WIDTH // 3, 12), legend)
-    draw, font = ImageDraw.Draw(image), ImageFont.load_default(14)
-    title = f"W in round {number}: {rows} {kind} x {columns} nodes, {silenced.nnz} weights below 1"
-    draw.text((_MARGIN, _MARGIN // 3), title, _INK, font)
-    draw.text((_MARGIN, legend + 16), "1 (kept)", _INK, font)
-    draw.text((_MARGIN + _WIDTH // 3, legend + 16), "0 (silenced)", _INK, font, anchor="ra")
-    return image
+        W = heat_map(rounds[number])
+        height = _WIDTH if W.shape[0] == W.shape[1] else _WIDTH // 3
+        cell = np.ones((max(height // W.shape[0], 1), _WIDTH // W.shape[1]), dtype=np.float32)
+        imsave(folder / f"round_{number:03d}.png", np.kron(W, cell), **SHADES)

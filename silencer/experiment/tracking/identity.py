@@ -1,14 +1,12 @@
 """What makes two runs the same: their settings, their data and the code that computes them."""
 
 import subprocess
-from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import silencer
-from silencer.compute.hashing import digest
-from silencer.core.adjacency import fingerprint
+from silencer.compute.hashing import digest, fingerprint
 from silencer.core.graph import Graph
 
 
@@ -18,12 +16,23 @@ def data_hash(graph: Graph) -> str:
 
 
 @cache
-def code_version() -> str:
-    """The package's version, with the commit when it runs from a checkout."""
+def _commit(folder: Path) -> str:
+    """The commit of the repository around `folder`, with "-dirty" after edits; or nothing."""
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        return ""
+
+
+@cache
+def source_tags(folder: Path) -> dict[str, str]:
+    """Silencer's version, and the commit of the user's `folder`, or else of Silencer's checkout."""
     checkout = Path(silencer.__file__).parent.parent
-    if (checkout / ".git").exists():
-        with suppress(OSError, subprocess.CalledProcessError):
-            command = ["git", "describe", "--always", "--dirty"]
-            commit = subprocess.run(command, cwd=checkout, capture_output=True, check=True)
-            return f"{version('silencer')}+{commit.stdout.decode().strip()}"
-    return version("silencer")
+    ours = _commit(checkout) if (checkout / ".git").exists() else ""
+    tags = {"silencer.version": version("silencer") + f"+{ours[:7]}{ours[40:]}" * bool(ours)}
+    if described := _commit(folder) or ours:
+        commit, _, dirty = described.partition("-")
+        tags["mlflow.source.git.commit"] = commit
+        tags["mlflow.source.git.dirty"] = str(bool(dirty)).lower()
+    return tags

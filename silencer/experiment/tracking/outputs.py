@@ -11,33 +11,44 @@ from typing import Any
 import numpy as np
 import yaml
 
+from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list
 from silencer.core.result import Result
+from silencer.experiment.credentials import redacted
 from silencer.experiment.scoring import Case
-from silencer.experiment.tracking.heatmaps import save_heatmaps
+from silencer.experiment.tracking.heatmaps import save_heat_maps
 from silencer.experiment.tracking.runs import TrackedRun
 from silencer.experiment.tracking.snapshots import Snapshots
-from silencer.experiment.tracking.store import open_store
-from silencer.io.write import write_changes, write_communities, write_edge_list
+from silencer.io.write import write_changes, write_communities, write_edge_list, write_suspects
 
 # What the weights leave of the 20 MB.
 _BUDGET = 9_000_000
 # Beyond this, gzip will not bring a table within the budget.
 _HOPELESS = 6 * _BUDGET
 _MOST_NODES_DRAWN = 150
+_NODES = "weights/nodes.json"
+# In the order in which they are given room.
+_FILES = (
+    *("config.yaml", "metrics.json", "drawing.json", "communities.csv", _NODES),
+    *("changed_edges.csv", "noisy_graph.csv", "suspect_edges.csv"),
+)
 
 
-def write_setup(folder: Path, config: dict[str, Any], case: Case) -> None:
-    """Write what is known before the fit."""
-    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+def write_config(folder: Path, config: dict[str, Any]) -> None:
+    (folder / "config.yaml").write_text(yaml.safe_dump(redacted(config), sort_keys=False))
+
+
+def write_noise(folder: Path, case: Case, export_graph: bool) -> None:
     noisy = case.noisy
     write_changes(noisy.graph.nodes, noisy.added, noisy.removed, folder / "changed_edges.csv")
-    if config["export_graph"]:
+    if export_graph:
         write_edge_list(noisy.graph, folder / "noisy_graph.csv")
 
 
 def write_outcome(folder: Path, case: Case, result: Result, scores: Mapping[str, float]) -> None:
     write_communities(result, folder / "communities.csv")
+    if result.edge_noise is not None:
+        write_suspects(result, folder / "suspect_edges.csv")
     (folder / "metrics.json").write_text(json.dumps(scores, indent=2, default=float) + "\n")
     if case.clean.n_nodes <= _MOST_NODES_DRAWN:
         # Reports read MLflow alone, so a graph small enough to draw goes there whole.
@@ -52,22 +63,44 @@ def write_outcome(folder: Path, case: Case, result: Result, scores: Mapping[str,
         (folder / "drawing.json").write_text(json.dumps(drawing, default=np.ndarray.tolist))
 
 
-def log_files(run: TrackedRun, folder: Path, snapshots: Snapshots) -> None:
+def write_weights(folder: Path, snapshots: Snapshots, nodes: Array) -> None:
+    """The snapshots, their heat maps, and the name of the node in each column."""
+    if snapshots.rounds:
+        snapshots.save(folder / "weights")
+        save_heat_maps(snapshots.rounds, folder / "weights")
+        (folder / _NODES).write_text(json.dumps(nodes.tolist(), default=str))
+
+
+def write_unsent(folder: Path, run: TrackedRun, snapshots: Snapshots, nodes: Array) -> None:
+    """Keep in the output folder what otherwise only MLflow holds."""
+    write_weights(folder, snapshots, nodes)
+    (folder / "series.json").write_text(json.dumps(run.series))
+
+
+def log_files(run: TrackedRun, folder: Path, snapshots: Snapshots, nodes: Array) -> None:
     """Log the snapshots and the run's files. A file that does not fit is gzipped, or left out."""
-    names = ["config.yaml", "metrics.json", "drawing.json"]
-    names += ["communities.csv", "changed_edges.csv", "noisy_graph.csv"]
-    with TemporaryDirectory() as name:
-        staging, room = Path(name), _BUDGET
-        snapshots.save(staging / "weights")
-        save_heatmaps(snapshots.rounds, staging / "weights")
-        for path in filter(Path.exists, (folder / name for name in names)):
-            size = path.stat().st_size
-            if size <= room // 2:
-                shutil.copyfile(path, staging / path.name)
-                room -= size
-            elif size < _HOPELESS and len(packed := gzip.compress(path.read_bytes(), 3)) <= room:
-                (staging / f"{path.name}.gz").write_bytes(packed)
-                room -= len(packed)
-            else:
-                run.tags({f"too_large.{path.name}": f"kept only in {folder}"})
-        open_store().log_artifacts(run.id, name)
+    with TemporaryDirectory() as temporary:
+        staging, room = Path(temporary), _BUDGET
+        write_weights(staging, snapshots, nodes)
+        for name in _FILES:
+            if (folder / name).exists() and name != _NODES:
+                shutil.copyfile(folder / name, staging / name)
+            if (staging / name).exists():
+                size = _fit(staging / name, room)
+                room -= size or 0
+                if size is None:
+                    kept = "communities.csv lists them" if name == _NODES else "kept only"
+                    run.tags({f"too_large.{name}": f"{kept} in {folder}"})
+        run.upload(staging)
+
+
+def _fit(path: Path, room: int) -> int | None:
+    """Leave a file, pack it or delete it. Returns the size of what stays."""
+    size = path.stat().st_size
+    if size <= room // 2:
+        return size
+    packed = gzip.compress(path.read_bytes(), 3) if size < _HOPELESS else None
+    path.unlink()
+    if packed is None or len(packed) > room:
+        return None
+    return path.with_name(f"{path.name}.gz").write_bytes(packed)

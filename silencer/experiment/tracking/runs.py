@@ -1,60 +1,120 @@
 """One MLflow run: its metrics in batches, and an honest status however it ends."""
 
+import re
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
-from mlflow.entities import Metric, Param, RunTag
-
+from silencer.compute.hashing import digest
+from silencer.core.errors import SilencerError
+from silencer.experiment.credentials import redact, redacted
 from silencer.experiment.interruption import describe, sigterm_as_interrupt
-from silencer.experiment.tracking.identity import code_version
-from silencer.experiment.tracking.store import open_store
+from silencer.experiment.tracking import store
+from silencer.experiment.tracking.identity import source_tags
+from silencer.experiment.tracking.library import Metric, Param, RunTag
 
 #: The version of the tags, parameters and artifacts that a run holds.
 FORMAT_VERSION = 1
 _FLUSH_SECONDS = 10
+_LONGEST_KEY, _LONGEST_TEXT = 240, 5000
+# What MLflow refuses in a key: most punctuation, and whatever would not do as a relative path.
+_REFUSED = re.compile(r"[^\w .:/-]|^[./]|/$|(?<=/)[./]|^$")
+
+
+class NotLogged(SilencerError):
+    """The work of a run was done, but the store did not take all of it."""
 
 
 class TrackedRun:
-    """Collects what a run logs, because one call to MLflow costs as much as a hundred metrics."""
+    """Collects what a run logs, because one call to MLflow costs as much as a hundred metrics.
+
+    A store that fails never stops the fit. It is tried again at the end.
+    """
 
     def __init__(self, run_id: str) -> None:
         self.id = run_id
-        self._steps: Counter[str] = Counter()
+        #: Every value of every metric so far.
+        self.series: dict[str, list[float]] = defaultdict(list)
+        #: Why the store failed at the end, if it did.
+        self.lost: Exception | None = None
+        self._client = store.open_store()
+        self._keys: dict[str, str] = {}
         self._metrics: list[Metric] = []
         self._params: list[Param] = []
         self._tags: list[RunTag] = []
-        self._flushed = time.time()
+        self._due = time.time() + _FLUSH_SECONDS
 
     def metrics(self, values: Mapping[str, float]) -> None:
         """Add the next value to each of these series."""
         now = time.time()
-        for key, value in values.items():
-            self._metrics.append(Metric(key, float(value), int(now * 1000), self._steps[key]))
-            self._steps[key] += 1
-        if now - self._flushed > _FLUSH_SECONDS:
-            self.flush()
+        for name, value in values.items():
+            series = self.series[name]
+            self._metrics.append(
+                Metric(self._key(name), float(value), int(now * 1000), len(series))
+            )
+            series.append(float(value))
+        if now > self._due:
+            self._due = float("inf")  # which stands if the store fails
+            with suppress(Exception):
+                store.check_server()
+                self.flush()
 
     def params(self, values: Mapping[str, Any]) -> None:
-        self._params += [Param(key, str(value)) for key, value in values.items()]
+        self._params += [Param(self._key(key), _text(value)) for key, value in values.items()]
 
-    def tags(self, values: Mapping[str, str]) -> None:
-        self._tags += [RunTag(key, value) for key, value in values.items()]
+    def tags(self, values: Mapping[str, Any]) -> None:
+        for key, value in values.items():
+            self._tags.append(RunTag(self._key(key), _text(value)[:_LONGEST_TEXT]))
+
+    def _key(self, name: str) -> str:
+        """`name` as MLflow accepts it, and unlike the run's other keys."""
+        if name not in self._keys:
+            key = _REFUSED.sub("_", str(name).replace("@", "_at_"))[:_LONGEST_KEY]
+            self._keys[name] = key + f"_{digest(name)[:6]}" * (key in self._keys.values())
+        return self._keys[name]
 
     def flush(self) -> None:
-        open_store().log_batch(self.id, self._metrics, self._params, self._tags)
-        self._metrics, self._params, self._tags, self._flushed = [], [], [], time.time()
+        self._client.log_batch(self.id, self._metrics, self._params, self._tags)
+        self._metrics, self._params, self._tags = [], [], []
+        self._due = time.time() + _FLUSH_SECONDS
+
+    def upload(self, folder: Path) -> None:
+        try:
+            self.flush()
+            self._client.log_artifacts(self.id, str(folder))
+        except Exception as error:
+            self.lost = error
+
+    def end(self, status: str) -> None:
+        try:
+            if self.lost is None:
+                self.flush()
+                self._client.set_terminated(self.id, status)
+                return
+        except Exception as error:
+            self.lost = error
+        # The store may have refused only some of the run, and can then be told so.
+        with suppress(Exception):
+            store.check_server()
+            self._client.set_terminated(self.id, "FAILED" if status == "FINISHED" else status)
+            self._client.set_tag(self.id, "silencer.error", describe(self.lost)[:_LONGEST_TEXT])
+
+
+def _text(value: Any) -> str:
+    text = str(value)
+    return str(redacted(value)) if "://" in text else text
 
 
 def create_run(experiment: str, name: str, parent: str | None = None, **tags: str) -> str:
     """Start a run with these ``silencer.*`` tags."""
-    tags |= {"format": str(FORMAT_VERSION), "version": code_version()}
     tags = {f"silencer.{key}": value for key, value in tags.items()}
+    tags |= {"silencer.format": str(FORMAT_VERSION), **source_tags(Path.cwd())}
     if parent:
         tags["mlflow.parentRunId"] = parent
-    return open_store().create_run(experiment, tags=tags, run_name=name).info.run_id
+    return store.open_store().create_run(experiment, tags=tags, run_name=redact(name)).info.run_id
 
 
 @contextmanager
@@ -72,5 +132,11 @@ def tracked(run_id: str, params: Mapping[str, Any]) -> Iterator[TrackedRun]:
         run.tags({"silencer.error": describe(error)})
         raise
     finally:
-        run.flush()
-        open_store().set_terminated(run_id, status)
+        run.end(status)
+    if run.lost:
+        try:
+            store.check_server()
+            cause = describe(run.lost)
+        except SilencerError as error:
+            cause = str(error)
+        raise NotLogged(f"the run was not logged in full: {cause}") from run.lost

@@ -1,9 +1,10 @@
 """W snapshots: the sparse 1 - W of each round, in files that ``scipy.sparse.load_npz`` opens."""
 
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
-from scipy.sparse import csr_array, load_npz
+from scipy.sparse import csr_array, load_npz, save_npz
 
 from silencer.core.errors import require
 
@@ -24,7 +25,7 @@ class Snapshots:
         self._entries: list[int] = []
 
     def add(self, silenced: csr_array) -> None:
-        silenced = silenced.astype(np.float32)
+        silenced = csr_array(silenced).astype(np.float32)
         silenced.eliminate_zeros()
         np.maximum.at(self.deepest, silenced.indices, silenced.data)
         self._entries.append(silenced.nnz)
@@ -40,18 +41,15 @@ class Snapshots:
     def save(self, folder: Path) -> None:
         for number, silenced in self.rounds.items():
             folder.mkdir(exist_ok=True)
+            path = folder / f"round_{number:03d}.npz"
             entries = silenced.tocoo()
-            np.savez(
-                folder / f"round_{number:03d}.npz",
-                format="coo",
-                _is_array=True,
-                shape=entries.shape,
-                row=entries.row.astype(np.int32),
-                col=entries.col.astype(np.int32),
-                data=entries.data,
-                format_version=FORMAT_VERSION,
-                complete=entries.nnz == self._entries[number - 1],
-            )
+            entries.coords = tuple(axis.astype(np.int32) for axis in entries.coords)
+            save_npz(path, entries, compressed=False)
+            complete = entries.nnz == self._entries[number - 1]
+            with ZipFile(path, "a") as archive:  # SciPy's reader passes over entries of our own
+                for name, value in {"format_version": FORMAT_VERSION, "complete": complete}.items():
+                    with archive.open(f"{name}.npy", "w") as entry:
+                        np.save(entry, value)
 
 
 def load_snapshot(path: Path | str) -> csr_array:

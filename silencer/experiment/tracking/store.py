@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,16 +11,17 @@ from urllib.parse import urlsplit
 
 import requests
 from filelock import FileLock
-from mlflow import MlflowClient
-from mlflow.entities import Run
-from mlflow.exceptions import MlflowException
 
-from silencer.core.errors import SilencerError
+from silencer.core.errors import SilencerError, require
+from silencer.experiment.credentials import MASK, redact
+from silencer.experiment.tracking.databases import check_database, sqlite_url
+from silencer.experiment.tracking.library import MlflowClient, MlflowException, Run
+from silencer.experiment.tracking.relocation import SPELT_OUT, follow_move, is_plain, location
 
 FOLDER = Path("mlruns")
 DATABASE = FOLDER / "mlflow.db"
-# A bare `mlflow ui` reads this name, so it is made a link to the database.
-_LINK = Path("mlflow.db")
+#: A bare `mlflow ui` reads this name, so it is made a link to the database.
+LINK = Path("mlflow.db")
 _SERVER_TIMEOUT = 4
 _PAGE = 1000
 
@@ -29,42 +30,57 @@ def lock(name: str) -> FileLock:
     return FileLock(FOLDER / "locks" / f"{name}.lock")
 
 
-def tracking_uri() -> str:
-    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{DATABASE.absolute()}"
+def is_local() -> bool:
+    return not os.environ.get("MLFLOW_TRACKING_URI")
 
 
-def _server() -> str | None:
-    """The tracking server's address, without any password in it."""
-    url = urlsplit(tracking_uri())
-    if url.scheme not in ("http", "https"):
+def server() -> str | None:
+    """The tracking server's address, without any credential in it."""
+    uri = os.environ.get("MLFLOW_TRACKING_URI", "")
+    if not uri.startswith(("http://", "https://")):
         return None
-    return url._replace(netloc=url.netloc.rpartition("@")[2]).geturl().rstrip("/")
+    return urlsplit(redact(uri).replace(f"{MASK}@", ""))._replace(query="").geturl().rstrip("/")
+
+
+def check_server() -> None:
+    """Refuse a server that does not answer, sooner than MLflow's own retries would."""
+    if address := server():
+        try:
+            requests.head(f"{address}/health", timeout=_SERVER_TIMEOUT)
+        except requests.exceptions.SSLError:
+            pass  # it answers, and MLflow has its own settings for certificates
+        except requests.RequestException as error:
+            raise SilencerError(f"cannot reach the MLflow server at {address}") from error
 
 
 def open_store() -> MlflowClient:
     try:
-        return _open(tracking_uri())
+        return _open(os.environ.get("MLFLOW_TRACKING_URI") or sqlite_url(DATABASE))
     except (MlflowException, OSError, sqlite3.Error) as error:
-        raise SilencerError(f"cannot open the MLflow store: {error}") from error
+        cause = " ".join(redact(str(error)).split())
+        raise SilencerError(f"cannot open the MLflow store: {cause}") from error
+
+
+def open_existing() -> MlflowClient:
+    """The store, for a reader, who should not be the one to create it."""
+    require(DATABASE.exists() or not is_local(), f"no runs here: {DATABASE} does not exist")
+    return open_store()
 
 
 @cache
 def _open(uri: str) -> MlflowClient:
-    if server := _server():
-        try:  # MLflow's own retries would wait for minutes
-            requests.head(f"{server}/health", timeout=_SERVER_TIMEOUT)
-        except requests.exceptions.SSLError:
-            pass  # it answers, and MLflow has its own settings for certificates
-        except requests.RequestException as error:
-            raise SilencerError(f"cannot reach the MLflow server at {server}") from error
+    check_server()
+    if uri.startswith(("postgresql", "mysql", "mssql")):
+        check_database("MLFLOW_TRACKING_URI", uri)
+    if server() or (FOLDER.exists() and not os.access(FOLDER, os.W_OK)):
         return MlflowClient(uri)
     with lock("store"):
-        if not os.environ.get("MLFLOW_TRACKING_URI"):
+        if is_local():
             if not DATABASE.exists():
                 _create()
-            _follow_move()
+            follow_move(DATABASE)
             with suppress(OSError):  # the name is taken, or the file system has no links
-                _LINK.symlink_to(DATABASE)
+                LINK.symlink_to(DATABASE)
         return MlflowClient(uri)
 
 
@@ -73,27 +89,9 @@ def _create() -> None:
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     with TemporaryDirectory(dir=FOLDER) as folder:
-        draft = Path(folder, DATABASE.name).absolute()
-        SqlAlchemyStore(f"sqlite:///{draft}", str(FOLDER.absolute())).engine.dispose()
+        draft = Path(folder, DATABASE.name)
+        SqlAlchemyStore(sqlite_url(draft), location(FOLDER)).engine.dispose()
         draft.rename(DATABASE)
-
-
-def _follow_move() -> None:
-    """Point the artifacts' absolute paths at this folder, in case the project has moved."""
-    with closing(sqlite3.connect(DATABASE, timeout=60)) as database, database:
-        query = "SELECT experiment_id, artifact_location FROM experiments"
-        for number, old in database.execute(query).fetchall():
-            new = str((FOLDER / str(number)).absolute())
-            if old != new and Path(old).parts[-2:] == (FOLDER.name, str(number)):
-                database.execute(
-                    "UPDATE experiments SET artifact_location = ? WHERE experiment_id = ?",
-                    (new, number),
-                )
-                database.execute(
-                    "UPDATE runs SET artifact_uri = ? || substr(artifact_uri, ?) "
-                    "WHERE experiment_id = ?",
-                    (new, len(old) + 1, number),
-                )
 
 
 def experiment_id(name: str) -> str:
@@ -101,8 +99,9 @@ def experiment_id(name: str) -> str:
     client = open_store()
     experiment = client.get_experiment_by_name(name)
     if experiment is None:
+        artifacts = None if server() or is_plain(FOLDER) else location(FOLDER / SPELT_OUT)
         try:
-            return client.create_experiment(name)
+            return client.create_experiment(name, artifacts)
         except MlflowException:  # another job may have been first
             if (experiment := client.get_experiment_by_name(name)) is None:
                 raise
@@ -123,17 +122,3 @@ def find_runs(experiment: str, status: str | None = None, **tags: str) -> Iterat
         yield from page
         if not (token := page.token):
             return
-
-
-def how_to_open(experiment: str) -> str:
-    """The link to the experiment's table of runs, and the command that serves it."""
-    page = f"/#/experiments/{experiment}/runs?workflowType=machine_learning"
-    if server := _server():
-        return server + page
-    if os.environ.get("MLFLOW_TRACKING_URI"):
-        command = 'mlflow ui --backend-store-uri "$MLFLOW_TRACKING_URI"'
-    elif _LINK.resolve() == DATABASE.resolve():
-        command = "mlflow ui"
-    else:
-        command = f"mlflow ui --backend-store-uri sqlite:///{DATABASE.as_posix()}"
-    return f"http://127.0.0.1:5000{page} (start it with: {command})"

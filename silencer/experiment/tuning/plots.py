@@ -1,6 +1,5 @@
 """Optuna's own plots of a study, as artifacts of its parent run."""
 
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -9,11 +8,11 @@ import matplotlib.pyplot as plt
 import optuna
 from optuna.visualization.matplotlib import plot_optimization_history, plot_param_importances
 
+from silencer.compute.quiet import ignoring
 from silencer.experiment.tracking.store import open_store
 
 
 def log_study_plots(run_id: str, study: optuna.Study, objective: str) -> None:
-    plt.switch_backend("agg")
     plots: dict[str, Callable[..., Any]] = {
         "history.png": plot_optimization_history,
         "importance.png": plot_param_importances,
@@ -21,7 +20,7 @@ def log_study_plots(run_id: str, study: optuna.Study, objective: str) -> None:
     for name, plot in plots.items():
         # Importances are undefined for one trial, or for trials that all score the same.
         with (
-            warnings.catch_warnings(action="ignore"),
+            ignoring(Warning),
             plt.rc_context(),
             suppress(ValueError, RuntimeError),
         ):

@@ -1,0 +1,2 @@
+name: decoys
+_target_: silencer.measurer.Decoys
