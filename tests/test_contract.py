@@ -100,11 +100,7 @@ def test_labels_every_node_or_refuses_and_does_the_same_again(name, shape):
     assert (first.labels[before.sum(axis=1) == 0] == -1).all()
     assert np.isfinite(list(first.measures.values())).all()
     if shape in CLEAR:
-        # A short fit from a random start may stop in a local optimum, but not three times.
-        fits = (
-            run_method(METHODS[name], graph, 2, seed) if seed != 1 else first for seed in (1, 2, 3)
-        )
-        assert any(agreement(np.arange(40) // 20, fit.labels[:40])["ari"] > 0.85 for fit in fits)
+        assert agreement(np.arange(40) // 20, first.labels[:40])["ari"] > 0.85
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -2,4 +2,3 @@ name: cora
 _target_: silencer.datasets.load_dataset
 model:
   layers: [256, 64]
-  lam: 0.1

@@ -1,4 +1,2 @@
 name: dolphins
 _target_: silencer.datasets.load_dataset
-model:
-  pretraining: autoencoder

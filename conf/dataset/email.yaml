@@ -2,4 +2,3 @@ name: email
 _target_: silencer.datasets.load_dataset
 model:
   layers: [256, 128]
-  pretraining: autoencoder

@@ -2,4 +2,3 @@ name: football
 _target_: silencer.datasets.load_dataset
 model:
   layers: [64]
-  pretraining: autoencoder

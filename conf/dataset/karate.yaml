@@ -2,4 +2,3 @@ name: karate
 _target_: silencer.datasets.load_dataset
 model:
   layers: [16]
-  pretraining: autoencoder

@@ -2,4 +2,3 @@ name: polbooks
 _target_: silencer.datasets.load_dataset
 model:
   layers: [64, 32]
-  pretraining: autoencoder

@@ -2,4 +2,3 @@ name: pubmed
 _target_: silencer.datasets.load_dataset
 model:
   layers: [512, 64]
-  lam: 0.1

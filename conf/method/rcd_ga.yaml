@@ -13,6 +13,8 @@ detector:
 space:
   model:
     lam: {low: 0.001, high: 1.0, log: true, grid: [0.001, 0.01, 0.1, 1.0]}
+    pretraining: {choices: [spectral, plain, autoencoder]}
+    readout: {choices: [u, v]}
   method:
     beta_a: {low: 0.01, high: 1.0, log: true, grid: [0.01, 0.1, 1.0]}
     beta_d: {low: 0.01, high: 1.0, log: true, grid: [0.01, 0.1, 1.0]}

@@ -33,7 +33,8 @@ class Mixed:
         A = noisy.graph.sparse("mixed noise")
         # A seed of its own, or a method with the same seed would start where this NMF started.
         own_seed = int(stream(seed, "mixed noise").integers(2**63))
-        (U,), H = Training().pretrained((A / A.max()).astype(np.float32), [rank], own_seed, ignore)
+        nmf = Training(pretraining="plain")
+        (U,), H = nmf.pretrained((A / A.max()).astype(np.float32), [rank], own_seed, ignore)
         factors = [U, csr_array(H)]
         blurred = SparseLowRank(
             csr_array(A.shape), hstack(factors, "csr") / 2, hstack(factors[::-1], "csr")

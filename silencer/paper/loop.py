@@ -1,7 +1,7 @@
 """The silencing loop of the paper's Figure 1, and the method built on it."""
 
 from dataclasses import dataclass, field
-from math import inf, isfinite
+from math import isfinite
 
 import numpy as np
 
@@ -10,9 +10,8 @@ from silencer.core.errors import FitError
 from silencer.core.graph import Graph
 from silencer.core.protocol import Callback, Progress, need_k
 from silencer.core.result import Result
-from silencer.paper.models import DeepNMF, ShallowNMF, Training
-from silencer.paper.models.base import BaseModel
-from silencer.paper.models.pretraining import converged
+from silencer.paper.models import DeepNMF, ShallowNMF
+from silencer.paper.models.base import BaseModel, Model, Stopping
 from silencer.paper.models.readout import read_labels
 from silencer.paper.schedulers import Scheduler, Soft
 
@@ -21,12 +20,12 @@ def train(
     graph: Graph,
     model: BaseModel,
     scheduler: Scheduler | None,
-    training: Training,
+    training: Stopping,
     callback: Callback,
 ) -> Result:
     """Each round measures the pixels' losses, turns them into W, and sweeps under that W."""
     total = training.rounds * training.sweeps
-    gamma = model.first_gamma()
+    gamma, convergence = model.first_gamma(), training.convergence()
     with serial_blas(), np.errstate(over="ignore", invalid="ignore"):
         for start in range(0, total, training.sweeps):
             penalty = {}
@@ -39,7 +38,7 @@ def train(
                 callback(Progress("fine-tuning", start, total, state, model.silenced))
                 gamma = scheduler.older(gamma)
 
-            previous = inf
+            convergence.restart()
             for done in range(start + 1, start + training.sweeps + 1):
                 model.step()
                 terms = model.loss_terms() | penalty
@@ -48,9 +47,8 @@ def train(
                     raise FitError(f"the fit diverged: the loss is {loss} at sweep {done}")
                 metrics = {"loss": loss} | {f"loss_{name}": term for name, term in terms.items()}
                 callback(Progress("fine-tuning", done, total, metrics))
-                if converged(previous, loss, training.tol):
+                if convergence.reached(loss):
                     break
-                previous = loss
     return Result(graph.nodes, *read_labels(model.A, model.memberships()), measures=model.errors())
 
 
@@ -58,7 +56,7 @@ def train(
 class Silencing:
     """The paper's Silencer: a base model under a scheduler."""
 
-    model: DeepNMF | ShallowNMF = field(default_factory=DeepNMF)
+    model: Model = field(default_factory=DeepNMF)
     scheduler: Scheduler | None = field(default_factory=Soft)
 
     @property
@@ -66,7 +64,8 @@ class Silencing:
         """The name of what really runs."""
         if isinstance(self.model, DeepNMF):
             return "silencer" if self.scheduler else "danmf"
-        return "silencer_nmf" if self.scheduler else "nmf"
+        name = "nmf" if isinstance(self.model, ShallowNMF) else type(self.model).__name__.lower()
+        return f"silencer_{name}" if self.scheduler else name
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         factors = self.model.start(graph.adjacency, need_k(k, self.label), seed, callback)

@@ -5,6 +5,8 @@ from typing import Protocol
 from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Adjacency, Array
+from silencer.core.protocol import Callback
+from silencer.paper.models.convergence import Convergence
 
 
 class BaseModel(Protocol):
@@ -22,6 +24,9 @@ class BaseModel(Protocol):
     def weigh(self, weights: Array) -> None:
         """Set W at the pixels of the last `pixel_loss`, and to 1 elsewhere."""
 
+    def weights(self) -> Array | csr_array:
+        """W, as the estimator shows it."""
+
     def silenced(self) -> csr_array:
         """1 - W, with a column per node."""
 
@@ -36,3 +41,22 @@ class BaseModel(Protocol):
 
     def errors(self) -> dict[str, float]:
         """The unweighted reconstruction errors of the paper's Table III."""
+
+
+class Stopping(Protocol):
+    """How long the loop runs. `Training` has all three."""
+
+    @property
+    def rounds(self) -> int: ...
+
+    @property
+    def sweeps(self) -> int: ...
+
+    def convergence(self) -> Convergence: ...
+
+
+class Model(Stopping, Protocol):
+    """The settings of a base model. One of your own subclasses `Training` and adds `start`."""
+
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        """Pre-trained factors for `k` communities."""

@@ -18,9 +18,16 @@ from silencer.paper.models.updates import FLOOR, inner, rescale, squared_error
 
 class DeepFactors:
     def __init__(
-        self, A: Adjacency, layers: Sequence[csr_array], H: Array, lam: float, readout: str
+        self,
+        A: Adjacency,
+        layers: Sequence[csr_array],
+        H: Array,
+        lam: float,
+        readout: str,
+        close_start: bool = False,
     ) -> None:
         self.A, self.lam, self.readout = A, lam, readout
+        self.close_start = close_start
         self.layers, self.H = [U.copy() for U in layers], H.copy()
         self.n_pixels = H.size
         self.W = np.ones_like(H)
@@ -70,7 +77,11 @@ class DeepFactors:
         self._AH = multiply(A, H)
 
     def first_gamma(self) -> float:
-        return max(float(np.sqrt(self.pixel_loss().mean(dtype=np.float64))), FLOOR)
+        # The authors' code takes the mean loss. A close start already fits the encoder, so its
+        # mean is tiny, and would silence the very nodes that hold the communities together.
+        loss = self.pixel_loss()
+        level = loss.max() if self.close_start else loss.mean(dtype=np.float64)
+        return max(float(np.sqrt(level)), FLOOR)
 
     def pixel_loss(self, above: float = 0.0) -> Array:
         return np.square(self.H - self.APsi)

@@ -1,8 +1,11 @@
-"""Layer-wise pre-training: A ≈ U₁V₁, V₁ ≈ U₂V₂ and so on. H stands for Vᵀ."""
+"""Pre-training. H stands for Vᵀ.
+
+The paper's goes layer by layer from random factors: A ≈ U₁V₁, V₁ ≈ U₂V₂ and so on. The spectral
+one fits A ≈ ΨV at once, and then splits Ψ into the layers.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from math import inf
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,10 +13,15 @@ from scipy.sparse import csr_array
 from silencer.compute.products import full_csr, multiply
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees, squared_norm
 from silencer.core.protocol import Callback, Progress
+from silencer.paper.models.convergence import Convergence
 from silencer.paper.models.descent import descend
-from silencer.paper.models.updates import inner, rescale
+from silencer.paper.models.spectral import spectral_partition
+from silencer.paper.models.updates import FLOOR, inner, rescale
 
 Iterates = Iterator[tuple[csr_array, csr_array, float]]
+
+# In the spectral start, a node's own cluster counts as much as this many of its neighbours.
+_OWN_VOTES = 3
 
 
 def plain(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
@@ -25,7 +33,10 @@ def plain(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
 
 def autoencoder(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
     """Minimise ``‖X - UV‖² + ‖V - UᵀX‖²`` from a uniform start, as the paper's text does."""
-    U, H = (rng.random((size, rank), np.float32) for size in X.shape)
+    return _autoencode(X, *(rng.random((size, rank), np.float32) for size in X.shape))
+
+
+def _autoencode(X: Adjacency, U: Array, H: Array) -> Iterates:
     Xt = X if isinstance(X, SparseLowRank) else X.T.tocsr()
     views = full_csr(U), full_csr(H)  # they follow the updates, which are in place
     norm, XtU, HtH = squared_norm(X), multiply(Xt, U), H.T @ H
@@ -38,7 +49,17 @@ def autoencoder(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
         yield *views, loss
 
 
+def spectral(A: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
+    """Minimise the same as `autoencoder`, from a spectral clustering of the graph."""
+    Z = spectral_partition(A, rank, rng)
+    # The updates keep zeros, so each node starts with a share in its neighbours' communities.
+    U = _OWN_VOTES * Z + multiply(A, Z)
+    U /= np.maximum(np.linalg.norm(U, axis=0), FLOOR)
+    return _autoencode(A, U, multiply(A, U))
+
+
 PRETRAININGS: dict[str, Callable[[Adjacency, int, np.random.Generator], Iterates]] = {
+    "spectral": spectral,
     "plain": plain,
     "autoencoder": autoencoder,
 }
@@ -49,25 +70,45 @@ def pretrain(
     sizes: Sequence[int],
     kind: str,
     iterations: int,
-    tol: float,
+    convergence: Callable[[], Convergence],
     rng: np.random.Generator,
     callback: Callback,
 ) -> tuple[list[csr_array], Array]:
     """The layers U₁ … U_p and the last H."""
     layers, X = [], A
-    for depth, rank in enumerate(sizes, 1):
-        previous = inf
+    # A wide first layer spends itself on hubs, and would lose what the clustering has found.
+    ranks = sizes[-1:] if kind == "spectral" else sizes
+    for depth, rank in enumerate(ranks, 1):
+        test = convergence()
         for done, state in enumerate(islice(PRETRAININGS[kind](X, rank, rng), iterations), 1):
             U, H, loss = state
             stage = f"pre-training layer {depth}"
             callback(Progress(stage, done, iterations, {f"pretrain_loss_{depth}": loss}))
-            if converged(previous, loss, tol):
+            if test.reached(loss):
                 break
-            previous = loss
         layers.append(U)
         X = H.T.tocsr()
+    if len(layers) < len(sizes):
+        layers = split_into_layers(layers[0], sizes, rng)
     return layers, H.toarray(order="C")
 
 
-def converged(previous: float, loss: float, tol: float) -> bool:
-    return abs(previous - loss) < tol * abs(loss)
+def split_into_layers(
+    Psi: csr_array, sizes: Sequence[int], rng: np.random.Generator
+) -> list[csr_array]:
+    """Layers of these widths whose product is Ψ.
+
+    In every layer, unit j serves community j mod k. Each row hands its share in a community to
+    one of that community's units in the next layer, drawn at random.
+    """
+    k, layers = sizes[-1], []
+    shares = csr_array(Psi.toarray())
+    for size in sizes:
+        served = np.arange(size, dtype=np.int32) % k
+        units = shares.indices + k * rng.integers(np.bincount(served)[shares.indices])
+        layer = csr_array(
+            (shares.data, units.astype(np.int32), shares.indptr), (shares.shape[0], size)
+        )
+        layers.append(layer.sorted_indices())
+        shares = csr_array(np.eye(k, dtype=np.float32)[served])
+    return layers

@@ -12,10 +12,11 @@ from scipy.sparse import csr_array
 from silencer.compute.limits import require_memory
 from silencer.compute.reuse import remember
 from silencer.compute.threads import serial_blas
-from silencer.core.adjacency import Adjacency, Array, SparseLowRank, fingerprint
+from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees, fingerprint
 from silencer.core.errors import require, require_choice
 from silencer.core.protocol import Callback
 from silencer.core.seeds import stream
+from silencer.paper.models.convergence import Convergence
 from silencer.paper.models.deep import DeepFactors
 from silencer.paper.models.pretraining import PRETRAININGS, pretrain
 from silencer.paper.models.shallow import ShallowFactors
@@ -34,7 +35,7 @@ def _is_count(value: object) -> bool:
 class Training:
     """How long and in what way any of the factorisations is trained."""
 
-    pretraining: str = "plain"
+    pretraining: str = "spectral"
     pretrain_iter: int = 100
     rounds: int = 20
     sweeps: int = 20
@@ -51,27 +52,44 @@ class Training:
             require(_is_count(value), f"{name} must be a whole number from 1 up, not {value}")
         require(0 <= self.tol < inf, f"tol must be 0 or more, not {self.tol}")
 
+    @property
+    def close_start(self) -> bool:
+        return self.pretraining == "spectral"
+
+    def convergence(self) -> Convergence:
+        return Convergence(self.tol, self.close_start)
+
     def pretrained(
         self, A: Adjacency, sizes: Sequence[int], seed: int, callback: Callback
     ) -> tuple[list[csr_array], Array]:
         """The layers and the last H. They depend on neither λ nor η, so a memo may hold them."""
-        recipe = (tuple(sizes), self.pretraining, self.pretrain_iter, self.tol)
-        needed = A.shape[0] * sizes[0] * _BYTES_PER_FIRST_LAYER_ENTRY
-        require_memory(needed, f"a first layer of {sizes[0]}")
+        recipe = (tuple(sizes), self.pretraining, self.pretrain_iter)
+        # The spectral start holds no wide layer densely, but about twice k eigenvectors.
+        width = 2 * sizes[-1] + 8 if self.pretraining == "spectral" else sizes[0]
+        require_memory(
+            A.shape[0] * width * _BYTES_PER_FIRST_LAYER_ENTRY, f"a first layer of {sizes[0]}"
+        )
         with serial_blas():
             return remember(
-                (fingerprint(A), recipe, seed),
-                lambda: pretrain(A, *recipe, stream(seed, "pretraining"), callback),
+                (fingerprint(A), recipe, self.tol, seed),
+                lambda: pretrain(
+                    A, *recipe, self.convergence, stream(seed, "pretraining"), callback
+                ),
             )
 
 
 @dataclass(frozen=True)
 class _Regularised(Training):
-    lam: float = 0.01
+    #: λ, the weight of the graph term. Left out, it follows the graph.
+    lam: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(0 <= self.lam < inf, f"lam must be 0 or more, not {self.lam}")
+        require(self.lam is None or 0 <= self.lam < inf, f"lam must be 0 or more, not {self.lam}")
+
+    def lam_on(self, A: Adjacency) -> float:
+        """λ. The graph term grows with the degree and the encoder's does not, hence the default."""
+        return float(1 / degrees(A).mean() if self.lam is None else self.lam)
 
 
 @dataclass(frozen=True)
@@ -80,7 +98,7 @@ class ShallowNMF(_Regularised):
         # The first gamma is set for a largest weight of 1.
         A = (A if isinstance(A, SparseLowRank) else A / A.data.max()).astype(np.float32)
         (U,), H = self.pretrained(A, [k], seed, callback)
-        return ShallowFactors(A, U.toarray(), H, float(self.lam), self.readout)
+        return ShallowFactors(A, U.toarray(), H, self.lam_on(A), self.readout)
 
 
 @dataclass(frozen=True)
@@ -113,7 +131,7 @@ class DeepNMF(_Regularised):
         sizes = self.sizes(A.shape[0], k)
         A = (A if isinstance(A, SparseLowRank) else A / A.data.mean()).astype(np.float32)
         layers, H = self.pretrained(A, sizes, seed, callback)
-        return DeepFactors(A, layers, H, float(self.lam), self.readout)
+        return DeepFactors(A, layers, H, self.lam_on(A), self.readout, self.close_start)
 
 
 MODELS: dict[str, type[DeepNMF | ShallowNMF]] = {"danmf": DeepNMF, "nmf": ShallowNMF}
