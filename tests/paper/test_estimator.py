@@ -1,20 +1,27 @@
 import subprocess
 import sys
 import tracemalloc
+from dataclasses import dataclass
 
 import networkx
 import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.metrics import normalized_mutual_info_score
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from silencer import InputError, Silencer, load_dataset
 from silencer.compute.reuse import Memo
+from silencer.core.graph import edge_list, from_edges
+from silencer.paper.loop import Silencing
+from silencer.paper.models import ShallowNMF, Training
+from silencer.paper.schedulers import Soft
 
 KARATE = load_dataset("karate")
 
 
-@pytest.mark.parametrize("pretraining", ["plain", "autoencoder"])
+@pytest.mark.parametrize("pretraining", ["spectral", "plain", "autoencoder"])
 @pytest.mark.parametrize("readout", ["u", "v"])
 @pytest.mark.parametrize("model", ["danmf", "nmf"])
 def test_separates_cliques_in_a_ring(model, readout, pretraining):
@@ -69,6 +76,8 @@ def test_reused_pretraining_changes_nothing():
         ({"layers": (64,)}, "must not grow"),
         ({"layers": 8}, "must list"),
         ({"model": "pca"}, "one of danmf, nmf"),
+        ({"measurer": "paths"}, "one of loss, decoys"),
+        ({"scheduler": Soft}, "one of soft, hard, none"),
         ({"sweeps": 0}, "sweeps must be"),
         ({"random_state": -1}, "seed must be"),
     ],
@@ -87,6 +96,57 @@ def test_nothing_is_n_by_n(model):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < graph.n_nodes**2 / 4
+
+
+@parametrize_with_checks(
+    [Silencer()],
+    expected_failed_checks=lambda _: {"check_clustering": "it gives points, not a square matrix"},
+)
+def test_passes_the_checks_of_scikit_learn(estimator, check):
+    check(estimator)
+
+
+def test_its_tags_say_that_it_takes_a_sparse_square_matrix():
+    tags = get_tags(Silencer()).input_tags
+    assert tags.pairwise and tags.sparse and tags.positive_only
+
+
+def test_decoys_put_false_edges_first():
+    network = networkx.planted_partition_graph(4, 25, 0.6, 0, seed=0)
+    false = {(i, 99 - 2 * i) for i in range(12)}
+    network.add_edges_from(false)
+    fitted = Silencer(4, measurer="decoys").fit(network)
+    assert set(fitted.edges_[["source", "target"]].head(12).itertuples(index=False)) == false
+    assert normalized_mutual_info_score(np.arange(100) // 25, fitted.labels_) == pytest.approx(1)
+    assert Silencer(4).fit(network).edges_ is None
+
+
+def test_a_measurer_of_ones_own_weakens_the_edges_before_the_fit():
+    class EveryOther:
+        def measure(self, graph, seed):
+            return np.arange(78) % 2
+
+    sources, targets, _ = edge_list(KARATE.adjacency)
+    weakened = from_edges(34, sources, targets, np.tile([1, 0.1], 39))
+    fitted = Silencer(measurer=EveryOther()).fit(KARATE)
+    np.testing.assert_allclose(fitted.memberships_, Silencer().fit(weakened).memberships_, 0, 1e-4)
+
+
+def test_a_model_and_a_scheduler_of_ones_own_plug_in():
+    @dataclass(frozen=True)
+    class Sharp(Training):
+        def start(self, A, k, seed, callback):
+            return ShallowNMF(lam=0).start(A, k, seed, callback)
+
+    class Halving(Soft):
+        def weights(self, loss, gamma):
+            return np.full_like(loss, 0.5)
+
+    model = Sharp(rounds=2, sweeps=3, tol=0)
+    fitted = clone(Silencer(model=model, scheduler=Halving())).fit(KARATE)
+    assert fitted.loss_curve_.shape == (6,)
+    assert set(fitted.silenced_.data) == {0.5}
+    assert Silencing(model).label == "silencer_sharp"
 
 
 def test_importing_loads_nothing_heavy():
