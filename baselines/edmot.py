@@ -10,10 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.igraph_bridge import louvain
 from silencer.compute.limits import require_memory
 from silencer.compute.reuse import remember
-from silencer.core.adjacency import Adjacency, SparseLowRank, degrees, fingerprint
+from silencer.core.adjacency import Adjacency, SparseLowRank, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.protocol import Callback

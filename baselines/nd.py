@@ -12,8 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import eigsh
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.reuse import remember
-from silencer.core.adjacency import Array, fingerprint
+from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.protocol import Callback

@@ -11,9 +11,10 @@ from math import ceil
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.limits import require_memory
 from silencer.compute.reuse import remember
-from silencer.core.adjacency import Array, degrees, fingerprint
+from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.protocol import Callback

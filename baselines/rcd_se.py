@@ -10,10 +10,11 @@ from math import ceil
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.limits import require_memory, require_time
 from silencer.compute.reuse import remember
 from silencer.compute.threads import serial_blas
-from silencer.core.adjacency import Array, degrees, fingerprint
+from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.protocol import Callback, Progress

@@ -1,6 +1,5 @@
 """A symmetric adjacency: CSR, or an operator that is sparse plus low rank."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -57,12 +56,3 @@ def squared_rows(A: Adjacency) -> Array:
 def squared_norm(A: Adjacency) -> float:
     """The squared Frobenius norm."""
     return float(squared_rows(A).sum())
-
-
-def fingerprint(A: Adjacency) -> str:
-    """A hash of the entries."""
-    digest = hashlib.sha256()
-    for part in parts(A):
-        for array in (part.indptr, part.indices, part.data):
-            digest.update(np.ascontiguousarray(array, dtype=np.float64).data)
-    return digest.hexdigest()[:16]

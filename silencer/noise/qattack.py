@@ -12,10 +12,10 @@ import pooch
 from filelock import FileLock
 from scipy.sparse import csr_array
 
-from silencer.compute.hashing import code_hash, digest
+from silencer.compute.hashing import code_hash, digest, fingerprint
 from silencer.compute.igraph_bridge import run_seeded, to_igraph
 from silencer.compute.limits import require_time
-from silencer.core.adjacency import Array, fingerprint
+from silencer.core.adjacency import Array
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph
 from silencer.core.seeds import stream

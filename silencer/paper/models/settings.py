@@ -9,10 +9,11 @@ from numbers import Integral
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.hashing import fingerprint
 from silencer.compute.limits import require_memory
 from silencer.compute.reuse import remember
 from silencer.compute.threads import serial_blas
-from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees, fingerprint
+from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees
 from silencer.core.errors import require, require_choice
 from silencer.core.protocol import Callback
 from silencer.core.seeds import stream
