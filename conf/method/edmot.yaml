@@ -1,6 +1,7 @@
 label: edmot
 _target_: silencer.baselines.edmot.EdMot
 components: ${default:}
+modules: ${default:}
 detector:
   label: danmf
   _target_: silencer.baselines.danmf.DANMF
@@ -10,3 +11,5 @@ space:
     lam: {low: 0.001, high: 1.0, log: true, grid: [0.001, 0.01, 0.1, 1.0]}
     pretraining: {choices: [spectral, plain, autoencoder]}
     readout: {choices: [u, v]}
+  method:
+    modules: {choices: [spectral, louvain]}

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from silencer.baselines.edmot import EdMot, add_cliques
 from silencer.baselines.leiden import Leiden
@@ -129,6 +130,21 @@ def test_edmot_makes_cliques_of_the_modules_of_the_largest_triangle_components()
         assert module[0] == module[2] != module[6] == module[8]
         cliques = (module[:, None] == module) * (module > 0) * (1 - np.eye(14))
         assert np.array_equal(enhanced.toarray(), A.toarray() + cliques)
+
+
+@pytest.mark.parametrize(("modules", "count"), [("spectral", 2), ("louvain", 4)])
+def test_edmot_finds_k_modules_unless_louvain_chooses_their_number(modules, count):
+    seen = []
+
+    class Spy(Spectral):
+        def detect(self, graph, *task):
+            seen.append(graph.adjacency)
+            return super().detect(graph, *task)
+
+    # Four cliques in a chain, each sharing a node with the next.
+    network = nx.compose_all(nx.complete_graph(range(i, i + 8)) for i in range(0, 28, 7))
+    run_method(EdMot(Spy(), modules=modules), graph_of(adjacency(network)), 2, 0)
+    assert connected_components(seen[0] > adjacency(network))[0] == count
 
 
 def test_edmot_leaves_a_graph_without_triangles_as_it_is():
