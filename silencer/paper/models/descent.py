@@ -1,7 +1,7 @@
 """Plain NMF by coordinate descent, with both factors kept sparse.
 
-The iterates are those of scikit-learn's ``NMF(solver="cd")``. On graphs the factors are a few
-per cent non-zero, and a row here costs in proportion to its non-zeros.
+The iterates are those of scikit-learn's ``NMF(solver="cd")``. This is written by hand for speed:
+on graphs the factors are a few per cent non-zero, and a row here costs only its non-zeros.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
-from silencer.compute.prefetch import prefetch
 from silencer.compute.products import arrays, entries, full_csr, multiply
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, squared_norm
@@ -129,10 +128,6 @@ def _descend_rows(
             for s in range(width):
                 target[s] = 0
         for e in entries(x_indptr, i):
-            if np.int64(e) + 4 < len(x_data):
-                ahead = np.int64(h_indptr[x_indices[np.int64(e) + 4]]) * 4
-                prefetch(np.int64(h_indices.ctypes.data) + ahead, 128)
-                prefetch(np.int64(h_data.ctypes.data) + ahead, 128)
             value = x_data[e]
             for f in entries(h_indptr, x_indices[e]):
                 target[h_indices[f]] += value * h_data[f]

@@ -1,4 +1,7 @@
-"""The multiplicative update that every model shares."""
+"""The multiplicative update that every model shares.
+
+The two kernels are written by hand for speed: each makes one pass and no temporary array.
+"""
 
 import numpy as np
 
