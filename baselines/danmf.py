@@ -11,7 +11,23 @@ from silencer.paper.models import DeepNMF
 
 @dataclass(frozen=True)
 class DANMF:
+    """Deep NMF with a decoder, an encoder and a graph term.
+
+    Parameters
+    ----------
+    model : DeepNMF, optional
+        The layers, λ and training.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(DANMF(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     model: DeepNMF = field(default_factory=DeepNMF)
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         return Silencing(self.model, scheduler=None).detect(graph, k, seed, callback)

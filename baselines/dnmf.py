@@ -11,9 +11,25 @@ from silencer.paper.models import DeepNMF
 
 @dataclass(frozen=True)
 class DNMF:
+    """Deep NMF with a decoder and a graph term.
+
+    Parameters
+    ----------
+    model : DeepNMF, optional
+        The layers, λ and training.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(DNMF(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     model: DeepNMF = field(default_factory=DeepNMF)
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         factors = self.model.start(graph.adjacency, need_k(k, "dnmf"), seed, callback)
         factors.W[:] = 0
         return train(graph, factors, None, self.model, callback)

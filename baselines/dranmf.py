@@ -48,9 +48,25 @@ class RobustFactors(DeepFactors):
 
 @dataclass(frozen=True)
 class DRANMF:
+    """DANMF in which each node weighs by the inverse of its residual.
+
+    Parameters
+    ----------
+    model : DeepNMF, optional
+        The layers, λ and training.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(DRANMF(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     model: DeepNMF = field(default_factory=DeepNMF)
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         start = self.model.start(graph.adjacency, need_k(k, "dranmf"), seed, callback)
         # Reweighting starts from the least-squares fit. Straight from pre-training it locks in
         # the encoder's first residuals, and ends with a higher objective.

@@ -52,9 +52,26 @@ def add_cliques(A: csr_array, components: int, seed: int, k: int | None = None) 
 
 @dataclass(frozen=True)
 class EdMot(Wrapper):
-    #: How many of the triangle graph's largest components are split into modules.
+    """Join the nodes of each module of triangles, then run a detector.
+
+    Parameters
+    ----------
+    detector : Method, default=DANMF()
+        The method that runs on the enhanced graph.
+    components : int, default=1
+        How many of the triangle graph's largest components are split into modules.
+    modules : {"spectral", "louvain"}, default="spectral"
+        What finds the modules. Spectral clustering needs k, and without it Louvain is used.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(EdMot(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     components: int = 1
-    #: What finds the modules: spectral, which without k gives way to louvain, or louvain.
     modules: str = "spectral"
 
     def __post_init__(self) -> None:
@@ -62,6 +79,7 @@ class EdMot(Wrapper):
         require_choice("modules", self.modules, ("spectral", "louvain"))
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         A = graph.sparse("edmot")
         settings = (self.components, seed, k if self.modules == "spectral" else None)
         enhanced = remember(("edmot", fingerprint(A), settings), lambda: add_cliques(A, *settings))

@@ -45,13 +45,30 @@ def deconvolve(A: csr_array, beta: float) -> csr_array:
 
 @dataclass(frozen=True)
 class ND(Wrapper):
-    #: The largest eigenvalue of S, in absolute value.
+    """Reweight the edges to take out the effect of indirect paths, then run a detector.
+
+    Parameters
+    ----------
+    detector : Method, default=DANMF()
+        The method that runs on the enhanced graph.
+    beta : float, default=0.9
+        The largest eigenvalue of S, in absolute value.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(ND(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     beta: float = 0.9
 
     def __post_init__(self) -> None:
         require(0 < self.beta <= 0.999, f"beta must be above 0 and at most 0.999, not {self.beta}")
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         A = graph.sparse("nd")
         enhanced = remember(("nd", fingerprint(A), self.beta), lambda: deconvolve(A, self.beta))
         return self.detect_on(graph, enhanced, k, seed, callback, {})

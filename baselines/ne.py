@@ -75,10 +75,29 @@ def enhance(A: csr_array, alpha: float, neighbours: int, keep: int) -> csr_array
 
 @dataclass(frozen=True)
 class NE(Wrapper):
+    """Reweight the pairs of nodes by a diffusion, then run a detector.
+
+    Parameters
+    ----------
+    detector : Method, default=DANMF()
+        The method that runs on the enhanced graph.
+    alpha : float, default=0.9
+        The weight of long walks, from 0 to 0.999.
+    neighbours : int, default=20
+        The walk follows this many edges of each node, or a tenth of the nodes if that is fewer.
+    keep : int, default=100
+        The enhanced graph is dense, so each node keeps only this many of its largest entries.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(NE(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     alpha: float = 0.9
-    #: The walk follows this many edges of each node, or a tenth of the nodes if that is fewer.
     neighbours: int = 20
-    #: The enhanced graph is dense, so each node keeps only this many of its largest entries.
     keep: int = 100
 
     def __post_init__(self) -> None:
@@ -87,6 +106,7 @@ class NE(Wrapper):
         require(self.keep >= 1, f"keep must be 1 or more, not {self.keep}")
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         A, settings = graph.sparse("ne"), (self.alpha, self.neighbours, self.keep)
         require_memory(graph.n_nodes * min(self.keep, graph.n_nodes) * _BYTES_PER_ENTRY, "ne")
         enhanced = remember(("ne", fingerprint(A), settings), lambda: enhance(A, *settings))

@@ -11,8 +11,24 @@ from silencer.paper.models import ShallowNMF, Training
 
 @dataclass(frozen=True)
 class NMF:
+    """Minimise ‖A - UV‖².
+
+    Parameters
+    ----------
+    model : Training, optional
+        The start, the iterations and the read-out.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(NMF(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     model: Training = field(default_factory=Training)
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         model = ShallowNMF(**asdict(self.model), lam=0.0)
         return Silencing(model, scheduler=None).detect(graph, k, seed, callback)

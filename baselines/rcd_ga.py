@@ -92,7 +92,33 @@ class Genes:
 
 @dataclass(frozen=True)
 class RCDGA(RobustECD):
-    #: The budget of removed edges, as a share of the edges.
+    """Evolve the rewiring on which a detector finds the best partition.
+
+    Parameters
+    ----------
+    detector : Method, default=DANMF()
+        The method to improve.
+    beta_a : float, default=0.16
+        The budget of new edges, as a share of the edges.
+    search : {"warm_danmf", "louvain", "detector"}, default="warm_danmf"
+        What runs on each rewired graph.
+    warm_sweeps : int, default=5
+        How many sweeps warm_danmf takes from the input graph's fit.
+    beta_d : float, default=0.16
+        The budget of removed edges, as a share of the edges.
+    population : int, default=20
+        The rewirings in a generation, an even number.
+    generations : int, default=15
+        The most generations.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(RCDGA(generations=2), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     beta_d: float = 0.16
     population: int = 20
     generations: int = 15
@@ -107,6 +133,7 @@ class RCDGA(RobustECD):
         require(self.generations >= 0, f"generations must be 0 or more, not {self.generations}")
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         A, k = graph.sparse("rcd_ga"), need_k(k, "rcd_ga")
         notes = self.notes | {"search_size": f"{self.population} x {self.generations} generations"}
         with serial_blas():

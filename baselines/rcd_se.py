@@ -61,8 +61,30 @@ def attach_strays(similarity: Similarity, cores: Array) -> Array:
 
 @dataclass(frozen=True)
 class RCDSE(RobustECD):
+    """Add edges between similar nodes many times, and take the consensus of the partitions.
+
+    Parameters
+    ----------
+    detector : Method, default=DANMF()
+        The method to improve.
+    beta_a : float, default=0.5
+        The budget of new edges, as a share of the edges.
+    search : {"warm_danmf", "louvain", "detector"}, default="warm_danmf"
+        What runs on each rewired graph.
+    warm_sweeps : int, default=5
+        How many sweeps warm_danmf takes from the input graph's fit.
+    samples : int, default=10
+        How many sets of new edges each index proposes.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(RCDSE(samples=2), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     beta_a: float = 0.5
-    #: How many sets of new edges each index proposes.
     samples: int = 10
 
     def __post_init__(self) -> None:
@@ -70,6 +92,7 @@ class RCDSE(RobustECD):
         require(self.samples >= 1, f"samples must be 1 or more, not {self.samples}")
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         A = graph.sparse("rcd_se")
         similarity, key = Similarity(A), ("rcd_se", fingerprint(A), self.beta_a, self.samples, seed)
         additions = remember(key, lambda: self.additions(graph, similarity, seed))

@@ -8,11 +8,41 @@ class SilencerError(Exception):
 
 
 class InputError(SilencerError, ValueError):
-    """A file, graph or setting that cannot be used."""
+    """A file, graph or setting that cannot be used. It is also a ValueError.
+
+    Parameters
+    ----------
+    message : str
+        One line that names the cause.
+
+    Examples
+    --------
+    >>> import silencer
+    >>> try:
+    ...     silencer.Silencer(lam=-1).fit([[0, 1], [1, 0]])
+    ... except silencer.InputError as error:
+    ...     print(error)
+    lam must be 0 or more, not -1
+    """
 
 
 class FitError(SilencerError, RuntimeError):
-    """A fit that collapsed or stopped being finite."""
+    """A fit that collapsed or stopped being finite. It is also a RuntimeError.
+
+    Parameters
+    ----------
+    message : str
+        One line that names the cause.
+
+    Examples
+    --------
+    >>> import networkx, silencer
+    >>> try:
+    ...     silencer.Silencer(2).fit(networkx.star_graph(200))
+    ... except silencer.FitError as error:
+    ...     print(error)
+    the fit collapsed into one community or none; try a smaller lam or k
+    """
 
 
 def require(condition: object, message: str) -> None:

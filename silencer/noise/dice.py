@@ -14,6 +14,19 @@ class Dice(ShareOfEdges):
     """Half the changes remove an edge inside a community, and half add one between two.
 
     The communities are Louvain's, so the attack needs no truth and tells a method nothing of it.
+
+    Parameters
+    ----------
+    share : float, default=0.25
+        The number of changes, as a share of the edges.
+
+    Examples
+    --------
+    >>> import silencer
+    >>> karate = silencer.load_dataset("karate")
+    >>> noisy = Dice(share=0.1).apply(karate, seed=0)
+    >>> len(noisy.added), len(noisy.removed)
+    (4, 4)
     """
 
     def changes(self, graph: Graph, edges: Array, count: int, rng: np.random.Generator) -> Array:

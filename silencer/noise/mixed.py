@@ -18,13 +18,29 @@ from silencer.paper.models import Training
 
 @dataclass(frozen=True)
 class Mixed:
-    """Replace the noisy A by (UV + VᵀUᵀ) / 2, which is dense and so stays factored."""
+    """Replace the noisy A by (UV + VᵀUᵀ) / 2, which is dense and so stays factored.
+
+    Parameters
+    ----------
+    first : Noise, default=RandomFlips()
+        The noise that comes before the factorisation.
+    rank : int or "classes", default="classes"
+        The rank of U and V. The paper gives none, and we read it as the number of classes.
+
+    Examples
+    --------
+    >>> import silencer
+    >>> karate = silencer.load_dataset("karate")
+    >>> blurred = Mixed(rank=3).apply(karate, seed=0).graph.adjacency
+    >>> blurred.shape, blurred.left.shape
+    ((34, 34), (34, 6))
+    """
 
     first: Noise = field(default_factory=RandomFlips)
-    #: The rank of U and V. The paper gives none, and we read it as k.
     rank: int | Literal["classes"] | None = "classes"
 
     def apply(self, graph: Graph, seed: int) -> Noisy:
+        """Return the `Noisy` copy of `graph` that `seed` gives."""
         rank = self.rank if isinstance(self.rank, int) else graph.n_classes
         if rank is None:
             raise InputError("mixed noise needs k or noise.rank on a graph without classes")

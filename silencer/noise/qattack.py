@@ -35,7 +35,32 @@ _SECONDS_PER_EDGE = 2e-6
 
 @dataclass(frozen=True)
 class QAttack:
-    #: The share of the edges to rewire.
+    """Move the edges that most lower the modularity that a detector reaches.
+
+    Parameters
+    ----------
+    share : float, default=0.05
+        The share of the edges to rewire.
+    target : {"louvain", "leiden", "fastgreedy"}, default="louvain"
+        The detector under attack.
+    population : int, default=20
+        The attacks in a generation, an even number.
+    generations : int, default=200
+        The length of the search.
+    crossover : float, default=0.8
+        The chance that two parents swap genes.
+    mutation : float, default=0.1
+        The chance that a gene is drawn again.
+
+    Examples
+    --------
+    >>> import silencer
+    >>> karate = silencer.load_dataset("karate")
+    >>> noisy = QAttack(generations=5).apply(karate, seed=0)
+    >>> len(noisy.added), len(noisy.removed)
+    (4, 4)
+    """
+
     share: float = 0.05
     target: str = "louvain"
     population: int = 20
@@ -57,6 +82,20 @@ class QAttack:
         )
 
     def apply(self, graph: Graph, seed: int) -> Noisy:
+        """Search for an attack, or take it from the cache, and carry it out.
+
+        Parameters
+        ----------
+        graph : Graph
+            The clean graph, which is not changed.
+        seed : int
+            The only source of randomness.
+
+        Returns
+        -------
+        Noisy
+            The noisy graph, and the edges that were added and removed.
+        """
         A = graph.sparse("qattack")
         budget = round(self.share * A.nnz / 2)
         if not budget:

@@ -54,7 +54,22 @@ def train(
 
 @dataclass(frozen=True)
 class Silencing:
-    """The paper's Silencer: a base model under a scheduler."""
+    """The paper's Silencer as a method: a base model under a scheduler.
+
+    Parameters
+    ----------
+    model : Model, default=DeepNMF()
+        `DeepNMF`, `ShallowNMF` or a model of your own.
+    scheduler : Scheduler or None, default=Soft()
+        None leaves W at 1.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(Silencing(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
 
     model: Model = field(default_factory=DeepNMF)
     scheduler: Scheduler | None = field(default_factory=Soft)
@@ -68,6 +83,7 @@ class Silencing:
         return f"silencer_{name}" if self.scheduler else name
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
         factors = self.model.start(graph.adjacency, need_k(k, self.label), seed, callback)
         return train(graph, factors, self.scheduler, self.model, callback)
 
