@@ -11,8 +11,10 @@ from pathlib import Path
 import pandas as pd
 
 from silencer.datasets import NAMES
-from silencer.experiment.report.runs import choose_reference, load_runs
-from silencer.experiment.report.tables import summarise
+from silencer.experiment.report.cells import summarise
+from silencer.experiment.report.focus import choose_focus
+from silencer.experiment.report.runs import named_runs
+from silencer.experiment.report.statistics import TOLERANCE
 
 HERE = Path(__file__).parent
 PAGES = [HERE.parent / "docs" / name for name in ("reproduction.md", "robustness.md")]
@@ -25,9 +27,11 @@ METHODS = (
 
 @cache
 def cells(experiment: str) -> pd.DataFrame:
-    runs = load_runs(experiment)
-    reference = choose_reference(runs, "auto" if experiment == "robustness" else "silencer")
-    found = summarise(runs, reference).rename(columns={"variant": "method"})
+    runs, left_out = named_runs(experiment)
+    if left_out:
+        print(f"{experiment}: {left_out}")
+    focus = choose_focus(runs, experiment, "auto" if experiment == "robustness" else "silencer")
+    found = summarise(runs, focus).rename(columns={"variant": "method"})
     found = found[found.seeds > 0].astype(dict.fromkeys(KEY, str))
     return found.assign(dataset=found.dataset.str.replace(r" \(k=\d+\)", "", regex=True))
 
@@ -68,7 +72,8 @@ def scores(experiment: str, metric: str) -> str:
     for cell, top in zip(frame.itertuples(), best, strict=True):
         text = "not run"
         if pd.notna(cell.mean):
-            text = f"**{cell.mean:.3f}**" if sense * cell.mean == top else f"{cell.mean:.3f}"
+            is_best = sense * cell.mean >= top - TOLERANCE
+            text = f"**{cell.mean:.3f}**" if is_best else f"{cell.mean:.3f}"
             text += f" ±{cell.std:.3f}" + {1: "↑", 0: "", -1: "↓"}[cell.verdict]
             text += "†" * bool(cell.seeds < ours.seeds.max())
             text += "‡" * bool(cell.trials < ours.trials.max())

@@ -12,6 +12,7 @@ __all__ = [
     "Silencer",
     "detect",
     "load_dataset",
+    "load_runs",
     "read_graph",
 ]
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from silencer.core.protocol import Progress
     from silencer.core.result import Result
     from silencer.datasets import load_dataset
+    from silencer.experiment.results import load_runs
     from silencer.io import read_graph
     from silencer.paper.estimator import Silencer
 else:
@@ -36,6 +38,7 @@ else:
         "Silencer": "silencer.paper.estimator",
         "detect": "silencer.api",
         "load_dataset": "silencer.datasets",
+        "load_runs": "silencer.experiment.results",
         "read_graph": "silencer.io",
     }
 

@@ -1,6 +1,7 @@
 """The subcommands of `silencer` that work on tracked runs. Importing this loads no library."""
 
 import argparse
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ def add_commands(commands: Any) -> None:
         "report",
         help=purpose,
         description=purpose,
-        epilog="example:\n  silencer report table2 -o report/ --reference danmf",
+        epilog="example:\n  silencer report table2 --methods danmf,leiden --metrics ami,ari",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     report.set_defaults(command=_report)
@@ -37,13 +38,33 @@ def add_commands(commands: Any) -> None:
         "--reference",
         default="silencer",
         metavar="METHOD",
-        help="the method that the others are compared with (default: %(default)s)",
+        help="the method that the others are compared with (default: silencer, or the first)",
+    )
+    names: dict[str, Any] = {"nargs": "+", "default": [], "metavar": "NAME"}
+    add("--methods", **names, help="the methods to show, in this order (default: all)")
+    add(
+        "--metrics",
+        **names,
+        help="the metrics to show, in this order; NAME:max or NAME:min says which way is better",
+    )
+    add(
+        "--test",
+        choices=("paired", "rank-sum"),
+        help="default: paired by seed, but the paper's rank-sum test for table2 to table7",
+    )
+    add(
+        "--all-code", action="store_true", help="also show runs of older code, in their own columns"
     )
 
     purpose = "run the config of a tracked run again, as a new run"
     rerun = commands.add_parser("rerun", help=purpose, description=purpose)
     rerun.set_defaults(command=_rerun)
     rerun.add_argument("run_id", metavar="RUN_ID", help="as MLflow and silencer.load_runs show it")
+
+
+def _split(words: list[str]) -> list[str]:
+    """Names apart by spaces or by commas. The commas of a list, as in layers=[8, 4], stay."""
+    return [name.strip() for word in words for name in re.split(r",(?![^\[(]*[\])])", word) if name]
 
 
 @contextmanager
@@ -62,10 +83,10 @@ def _on_the_store() -> Iterator[None]:
 
 
 @_on_the_store()
-def _report(experiment: str, output: Path, reference: str) -> None:
+def _report(output: Path, methods: list[str], metrics: list[str], **options: Any) -> None:
     from silencer.experiment.report import write_report
 
-    print(write_report(experiment, output, reference))
+    print(write_report(folder=output, methods=_split(methods), metrics=_split(metrics), **options))
 
 
 @_on_the_store()

@@ -14,6 +14,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 import silencer
 from silencer.cli import load_method
+from silencer.cli import main as cli
 from silencer.experiment import launch
 from silencer.experiment.config.job import Job
 from silencer.experiment.tracking import outputs, store
@@ -23,6 +24,7 @@ from tests.support.running import (
     COMMAND,
     QUICK,
     add_method,
+    artifacts,
     experiment,
     history,
     runs,
@@ -37,10 +39,6 @@ OPTIONS = [f"{path.parent.name}={path.stem}" for path in sorted(CONF.glob("*/*.y
 def job(*overrides):
     with initialize_config_dir(str(CONF), version_base="1.3"):
         return Job(compose("config", list(overrides)))
-
-
-def artifacts(run):
-    return Path(store.open_store().download_artifacts(run.info.run_id, ""))
 
 
 @pytest.mark.parametrize("option", OPTIONS)
@@ -62,7 +60,8 @@ def test_silencer_is_labelled_by_what_runs(overrides, label):
 
 
 def test_a_run_logs_everything(project, capsys):
-    assert experiment("noise=add", "seed=3", "model.tol=0", "export_graph=true", *QUICK) is None
+    settings = ["noise=add", "seed=3", "model.tol=0", "model.lam=0.01", "model.layers=[16]"]
+    assert experiment(*settings, "export_graph=true", *QUICK) is None
     (run,), shown = runs(), capsys.readouterr()
     params, files = run.data.params, artifacts(run)
     assert run.info.status == "FINISHED"
@@ -80,6 +79,8 @@ def test_a_run_logs_everything(project, capsys):
     first = load_npz(files / "weights" / "round_001.npz")
     assert first.nnz / (2 * 34) == pytest.approx(history(run, "silenced_share")[0])
     assert (files / "weights" / "round_001.png").exists()
+    nodes = json.loads((files / "weights" / "nodes.json").read_text())
+    assert nodes == silencer.load_dataset("karate").nodes.tolist()
     assert "share: 0.25" in (files / "config.yaml").read_text()
     assert pd.read_csv(files / "changed_edges.csv").change.tolist() == ["added"] * 20
     assert silencer.read_graph(files / "noisy_graph.csv").adjacency.nnz == 2 * 98
@@ -131,6 +132,9 @@ def test_a_users_file_with_partial_truth(project):
         ("+model.lamda=1", "unknown key model.lamda"),
         ("+speed=1", "unknown key speed"),
         ("dataset=kora", "options are ba, citeseer, co"),
+        ("+scheduler.power=2", "unknown key scheduler.power"),
+        ("measurer=decoys +measurer.power=2", "unknown key measurer.power"),
+        ("noise._target_=silencer.measurer.Decoys", "lacks apply()"),
         ("dataset=file", "dataset.path"),
         ("dataset=file dataset.path=absent.csv", "absent.csv"),
         ("seed=1000000000", "seed must be"),
@@ -243,3 +247,37 @@ def test_accuracy_with_the_shipped_settings(name, least, dataset, project):
     dataset(name)
     assert not experiment("-m", f"dataset={name}", "seed=range(5)")
     assert np.mean([run.data.metrics["nmi"] for run in runs()]) >= least
+
+
+def test_a_noisy_run_without_truth_is_compared_with_the_clean_graphs_partition(project):
+    graph = ["dataset=ba", "dataset.n=60", "k=null", "method=leiden"]
+    assert not experiment("-m", *graph, "noise=none,add")
+    clean, noisy = runs()
+    labels = [pd.read_csv(artifacts(run) / "communities.csv").community for run in (clean, noisy)]
+    assert noisy.data.metrics["clean_nmi"] == pytest.approx(normalized_mutual_info_score(*labels))
+    assert noisy.data.metrics["clean_nmi"] < 1 and "clean_nmi" not in clean.data.metrics
+
+
+def test_a_run_records_the_commit_of_its_folder(project):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
+    subprocess.run([*git, "init", "-q"], check=True)
+    subprocess.run([*git, "commit", "-qm", "Start", "--allow-empty"], check=True)
+    experiment("method=leiden")
+    head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+    assert runs()[0].data.tags["mlflow.source.git.commit"] == head
+
+
+def test_a_rerun_repeats_a_tuned_run_without_its_study(project, capsys):
+    tuned = ["method=spectral", "noise=add", "seed=4", "tuning=optuna", "tuning.n_trials=2"]
+    assert not experiment(*tuned, "tuning.n_seeds=1")
+    Path("mlruns/optuna.db").unlink()
+    assert cli(["rerun", runs()[0].info.run_id]) == 0
+    first, second = runs()
+    assert second.data.params == first.data.params and len(runs(role="trial")) == 2
+    assert second.data.metrics["nmi"] == first.data.metrics["nmi"]
+    assert second.data.tags["silencer.rerun_of"] == first.info.run_id
+    assert capsys.readouterr().err == ""
+    assert silencer.load_runs().run_id.tolist() == [second.info.run_id]
+    for run_id, message in [("f" * 32, "no run"), (runs(role="trial")[0].info.run_id, "a trial")]:
+        assert cli(["rerun", run_id]) == 1
+        assert message in capsys.readouterr().err

@@ -1,71 +1,177 @@
+import doctest
 import re
-import shlex
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import mannwhitneyu
+from scipy.stats import friedmanchisquare, mannwhitneyu, rankdata
 
+import silencer
 from silencer import InputError
+from silencer.cli import main as cli
+from silencer.compute import hashing
 from silencer.experiment.report import write_report
-from silencer.experiment.report.pictures import misplaced
-from silencer.experiment.report.tables import holm
-from silencer.experiment.tracking import store
-from silencer.experiment.tracking.runs import create_run
-from tests.support.running import QUICK, experiment, runs
+from silencer.experiment.report.curves import against_noise
+from silencer.experiment.report.focus import choose_focus
+from silencer.experiment.report.panels import Plate
+from silencer.experiment.report.pictures import graphs, misplaced
+from silencer.experiment.report.runs import named_runs
+from tests.support.running import QUICK, add_method, experiment, log, runs
 
+pytestmark = pytest.mark.usefixtures("project")
 HOSTILE = r"=<script>a|b$^_%\x</script>"
 
 
-def log(method, values, status="FINISHED", code="c", seeds=None, **params):
-    """Runs of the experiment "made" with these NMIs."""
-    client = store.open_store()
-    for seed, value in zip(seeds or range(len(values)), values, strict=True):
-        own = {"method": method, "dataset": "net", "noise": "none", "seed": seed} | params
-        tags = {"role": "evaluation", "key": str((own, code)), "code": code, "data": "d"}
-        run = create_run(store.experiment_id("made"), method, **tags)
-        for key, text in own.items():
-            client.log_param(run, key, text)
-        client.log_metric(run, "nmi", value)
-        client.set_terminated(run, status)
-
-
-def report(name="made", reference="silencer"):
-    write_report(name, Path("report"), reference)
+def report(name="made", reference="silencer", **options):
+    write_report(name, Path("report"), reference, **options)
     cells = pd.read_csv("report/tables.csv")
     return cells[cells.metric == "nmi"].set_index("method"), Path("report/tables.md").read_text()
 
 
-def test_means_bold_and_corrected_tests(project):
-    ours, worse, alike = (np.linspace(low, low + 0.1, 6) for low in (0.6, 0.2, 0.59))
-    for method, values in [("silencer", ours), ("worse", worse), ("alike", alike)]:
+@pytest.fixture
+def no_figures(monkeypatch):
+    monkeypatch.setattr(Plate, "save", lambda self, path: str(path.write_bytes(b"")))
+
+
+def test_means_bold_and_corrected_tests(no_figures):
+    ours, worse = (np.linspace(low, low + 0.12, 7) for low in (0.6, 0.2))
+    close = ours - np.linspace(0.001, 0.007, 7)
+    for method, values in [("silencer", ours), ("worse", worse), ("close", close)]:
         log(method, values)
     cells, markdown = report()
-    assert cells.loc["worse", ["mean", "std"]].tolist() == pytest.approx([0.25, worse.std(ddof=1)])
-    assert cells.p_holm["worse"] == pytest.approx(2 * 2 / 924)  # the exact p, doubled by Holm
-    assert cells.p_holm["alike"] == pytest.approx(mannwhitneyu(alike, ours).pvalue)
-    assert "| net | none | **0.650 ± 0.037** | 0.250 ± 0.037 ↓ | 0.640 ± 0.037 |" in markdown
-    assert r"\textbf{0.650 $\pm$ 0.037}" in Path("report/tables.tex").read_text()
-    assert "**0.650 ± 0.037** ↑" in report(reference="worse")[1]
-    with pytest.raises(InputError, match="silencer, worse, alike"):
+    assert cells.loc["worse", ["mean", "std"]].tolist() == pytest.approx([0.26, worse.std(ddof=1)])
+    assert cells.p_holm["close"] == pytest.approx(2 * 2 / 2**7)  # the exact p, doubled by Holm
+    assert "| net | none | **0.660 ± 0.043** | 0.260 ± 0.043 ↓ | 0.656 ± 0.041 ↓ |" in markdown
+    assert r"\textbf{0.660 $\pm$ 0.043}" in Path("report/tables.tex").read_text()
+    assert "p = 0.031" in Path("report/index.html").read_text() and "Too few" not in markdown
+
+    cells, markdown = report(reference="close", test="rank-sum")
+    assert cells.p_holm["silencer"] == pytest.approx(mannwhitneyu(close, ours).pvalue)
+    assert "| **0.660 ± 0.043** | 0.260 ± 0.043 ↓ |" in markdown
+    with pytest.raises(InputError, match="silencer, worse, close"):
         report(reference="absent")
 
 
-def test_settings_are_not_pooled_and_repeats_count_once(project):
+def test_rounding_makes_no_winner_and_repeats_no_samples(no_figures):
+    same_graph = {"graph.noisy_hash": "g"}
+    for method, value in [("silencer", 0.8), ("twin", 0.8 + 2e-16), ("other", 0.5)]:
+        log(method, [value] * 7, **same_graph)
+    cells, markdown = report()
+    assert "| **0.800 ± 0.000** | **0.800 ± 0.000** | 0.500 ± 0.000 |" in markdown
+    assert cells.p_holm.isna().all() and cells.samples["other"] == 1
+
+
+def test_the_papers_tables_keep_its_test_and_too_few_seeds_are_told(no_figures):
+    for name in ("table4", "made"):
+        log("silencer", [0.7, 0.8, 0.85, 0.9], name=name)
+        log("worse", [0.1, 0.2, 0.3, 0.4], name=name)
+    assert "rank-sum" in (markdown := report("table4")[1]) and "↓" in markdown
+    assert "in every row: this test needs 6" in (markdown := report()[1]) and "↓" not in markdown
+
+
+def test_settings_are_not_pooled_and_repeats_count_once(no_figures):
     log("a", [0.9, 0.9], status="FAILED", lam=1)
     log("a", [0.1, 0.3], lam=1)
     log("a", [0.3], seeds=[1], lam=1)
     log("a", [0.5, 0.7], lam=2)
-    log("a", [0.8], lam=2, code="edited")
-    cells, _ = report()
-    assert cells["mean"].to_dict() == pytest.approx(
-        {"a lam=1 code=c": 0.2, "a lam=2 code=c": 0.6, "a lam=2 code=edited": 0.8}
-    )
-    assert (cells.seeds.tolist(), cells.failed.sum()) == ([2, 2, 1], 0)
+    cells, markdown = report(reference="a")
+    assert cells["mean"].to_dict() == pytest.approx({"a lam=1": 0.2, "a lam=2": 0.6})
+    assert (cells.seeds.tolist(), cells.failed.sum()) == ([2, 2], 0)
+    assert "No tests in every row: a has several columns" in markdown
 
 
-def test_missing_failed_and_short_cells_show(project):
+def test_the_newest_code_counts_also_after_an_edit_is_undone(no_figures):
+    method = add_method("revised", "")
+    first = Path("revised.py").read_text()
+
+    def sweep(source, *noises):
+        Path("revised.py").write_text(source)
+        hashing._read.cache_clear()  # a new process would read the file again
+        assert not experiment("-m", *method, f"noise={','.join(noises)}")
+
+    sweep(first, "none", "dice")
+    sweep(first + "# an edit", "none")
+    cells, markdown = report("silencer")
+    assert cells.noise.to_dict() == {"revised": "none"} and "2 of revised (on karate)" in markdown
+    assert report("silencer", all_code=True)[0].index.nunique() == 2
+    assert silencer.load_runs().run_id.tolist() == [runs()[2].info.run_id]
+    sweep(first, "none", "dice")
+    assert silencer.load_runs().run_id.tolist() == [run.info.run_id for run in runs()[:2]]
+    assert len(silencer.load_runs(superseded=True)) == 3
+
+
+def test_code_that_differs_only_by_the_noise_is_no_edit(no_figures):
+    log("a", [0.1], code="old")
+    log("a", [0.2], code="old", dataset="other")
+    log("a", [0.3], code="dice", noise="dice")
+    log("a", [0.4], code="new")
+    assert report()[0]["mean"].tolist() == [0.4, 0.3]
+
+
+def test_methods_and_metrics_are_chosen_and_ordered(no_figures, capsys):
+    for i, method in enumerate("abc"):
+        log(method, [{"nmi": 0.5, "ari": 0.1 * i, "errors@10": i}])
+    assert cli(["report", "made", "--methods", "c,a", "--metrics", "errors@10:min", "ari"]) == 0
+    markdown = Path("report/tables.md").read_text()
+    assert re.findall("## (.*)", markdown) == ["errors@10", "ARI"]
+    assert "| dataset | noise | c | a |" in markdown and "| 2.000 | **0.000** |" in markdown
+    for option, message in [("--methods", "has a, b, c"), ("--metrics", "have ari, errors_at_10")]:
+        assert cli(["report", "made", option, "absent"]) == 1
+        assert message in capsys.readouterr().err
+
+
+def test_ranks_and_tests_over_data_sets(no_figures):
+    scores = np.random.default_rng(0).random((7, 3)) * 0.3 + [0.6, 0.4, 0]
+    for number, row in enumerate(scores):
+        for method, score in zip(("silencer", "b", "c"), row, strict=True):
+            log(method, [score], dataset=f"net{number}")
+    log("partial", [1.0], dataset="net0")
+    _, markdown = report()
+    ranks, p = rankdata(-scores, axis=1).mean(axis=0), friedmanchisquare(*scores.T).pvalue
+    # Demšar's Table 5 gives 2.343 for three methods.
+    difference = 2.343 * np.sqrt(3 * 4 / (6 * 7))
+    row = f"**{ranks[0]:.2f}** | {ranks[1]:.2f} | 3.00 | 7 | p = {p:.3f} | {difference:.2f} |"
+    assert row in markdown and f"{scores[:, 2].mean():.3f} ↓ |" in markdown
+    assert Path("report/ranks_nmi.pdf").exists()
+
+
+def test_noise_levels_lie_on_a_numeric_axis():
+    log("a", [0.9])
+    for rate in (0.5, 0.01):
+        log("a", [1 - rate], noise="own", **{"noise.rate": rate, "noise.other": 3})
+    found = named_runs("made")[0]
+    (plate,) = against_noise(found, choose_focus(found, "made"))
+    assert plate.canvas.axes[0].lines[0].get_xydata().tolist() == [
+        [0, 0.9],
+        [0.01, 0.99],
+        [0.5, 0.5],
+    ]
+
+
+def test_a_report_replaces_its_own_figures_only(no_figures):
+    log("a", [{"nmi": 0.5, "ari": 0.4}])
+    report()
+    Path("report/noise_mine.pdf").write_text("mine")
+    report(metrics=["nmi"])
+    assert {path.stem for path in Path("report").glob("*.pdf")} == {"noise_nmi", "noise_mine"}
+
+
+def test_runs_load_with_their_types():
+    log("a", [0.25], lam=0.1, layers=[8, 4], sheet="2024.10", dataset="12")
+    log("a", [0.5], status="FAILED", dataset="other")
+    (row,) = silencer.load_runs("made").drop(columns="run_id").to_dict("records")
+    settings = {"lam": 0.1, "layers": [8, 4], "sheet": "2024.10", "dataset": "12", "seed": 0}
+    assert row == settings | {"method": "a", "noise": "none", "nmi": 0.25, "code": "c"}
+
+
+def test_the_example_of_load_runs():
+    assert not experiment(*re.search("silencer.main (.*)``", silencer.load_runs.__doc__)[1].split())
+    (example,) = doctest.DocTestFinder().find(silencer.load_runs)
+    assert doctest.DocTestRunner().run(example) == (0, 3)
+
+
+def test_missing_failed_and_short_cells_show(no_figures):
     log("a", [0.1, 0.3])
     log("b", [0.9], status="FAILED")
     log("a", [0.5], dataset="other")
@@ -75,7 +181,7 @@ def test_missing_failed_and_short_cells_show(project):
     assert "| other | none | 0.500 (n=1, 1 unfinished) | – |" in markdown
 
 
-def test_names_stay_text(project):
+def test_names_stay_text():
     log(HOSTILE, [0.5], dataset="$x^$")
     cells, markdown = report()
     assert "<script" not in Path("report/index.html").read_text()
@@ -84,18 +190,17 @@ def test_names_stay_text(project):
     assert cells.index.tolist() == [f"'{HOSTILE}"]
 
 
-def test_an_unknown_experiment_is_named(project):
+def test_an_unknown_experiment_is_named(no_figures):
     with pytest.raises(InputError, match="no experiment 'table9'"):
         report("table9")
 
 
-def test_holm_and_matching_on_worked_examples():
-    assert holm(np.array([0.01, 0.04, 0.03, 0.6])) == pytest.approx([0.04, 0.09, 0.09, 0.6])
+def test_misplaced_nodes_on_a_worked_example():
     wrong = misplaced(np.array([0, 0, 0, 1, 1, 1]), np.array([7, 7, 2, 2, 2, -1]))
     assert np.flatnonzero(wrong).tolist() == [2, 5]
 
 
-def test_every_figure_of_a_users_own_sweep(project):
+def test_every_figure_of_a_users_own_sweep():
     assert not experiment("-m", "noise=rewire", "model.lam=0.001,0.1", "seed=0,1", *QUICK)
     cells, _ = report("silencer")
     assert cells.index.tolist() == ["silencer lam=0.001", "silencer lam=0.1"]
@@ -105,15 +210,8 @@ def test_every_figure_of_a_users_own_sweep(project):
     assert page.count('src="data:image/png') == page.count("src=") == len(names)
 
 
-def test_the_method_of_the_docs_joins_table4(project):
-    page = (Path(__file__).parents[2] / "docs" / "own-method.md").read_text(encoding="utf-8")
-    code = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", page))
-    Path("diffusion.py").write_text(code["python"])
-    Path("my_conf/method").mkdir(parents=True)
-    Path("my_conf/method/diffusion.yaml").write_text(code["yaml"])
-    assert not experiment(*shlex.split(code["sh"].splitlines()[0])[3:])
-    cells, _ = report("table4")
-    assert cells[["seeds", "trials"]].to_dict("split")["data"] == [[2, 3], [2, 3]]
-    assert cells.index.tolist() == ["silencer", "diffusion"]
-    steps = [trial.data.params.get("method.steps") for trial in runs("table4", "trial")]
-    assert len(set(steps) - {None}) > 1
+def test_a_drawing_without_truth_counts_communities():
+    assert not experiment("dataset=ba", "dataset.n=30", "k=3", "method=spectral", "noise=add")
+    found = named_runs("silencer")[0]
+    (plate,) = graphs(found, choose_focus(found, "silencer"))
+    assert plate.canvas.axes[0].get_title() == "spectral: 3 communities"

@@ -5,10 +5,11 @@ import optuna
 import pytest
 
 from silencer.compute import hashing
+from silencer.experiment import scoring
 from silencer.experiment.config import graphs
 from silencer.experiment.config.schema import FIRST_RESERVED_SEED
 from silencer.experiment.tracking import store
-from silencer.experiment.tuning import search
+from silencer.experiment.tuning import plots, search
 from tests.support.running import COMMAND, QUICK, add_method, experiment, runs
 
 # A method that is better the nearer x is to 0.3, and notes each call.
@@ -119,7 +120,58 @@ def test_more_trials_go_on_with_the_stored_study(project):
     assert len({trial.params["model.lam"] for trial in study.trials}) == len(study.trials) == 4
     assert all(1 < trial.params["scheduler.eta"] <= 2.05 for trial in study.trials)
     assert float(params["model.lam"]) == study.best_params["model.lam"]
+    assert study.trials[0].params["scheduler.eta"] == 1.5  # the configured value
     assert (params["tuning.objective"], params["tuning.on_labels"]) == ("modularity", "False")
+
+
+def test_settings_called_name_and_seed_make_a_run_of_their_own(project):
+    method = add_method("named", "", "name: a\nseed: 0")
+    source = Path("named.py").read_text()
+    Path("named.py").write_text(source.replace("x: float", "name: str, seed: int, x: float"))
+    assert not experiment("-m", *method, "method.name=a,b", "method.seed=0,1")
+    logged = [(run.data.params["method.name"], run.data.params["method.seed"]) for run in runs()]
+    assert logged == [("a", "0"), ("a", "1"), ("b", "0"), ("b", "1")]
+
+
+@pytest.mark.parametrize(
+    ("name", "space", "tried"),
+    [
+        ("fractions", "{low: 0, high: 1, grid: [0.25, 0.5, 0.75]}", [0.25, 0.5, 0.75]),
+        ("zero", "{low: 0.01, high: 1, log: true, grid: [0, 0.1, 2]}", [0, 0.1, 2]),
+    ],
+)
+def test_a_grid_is_tried_as_it_is_written(name, space, tried, project, monkeypatch):
+    monkeypatch.setattr(plots, "log_study_plots", lambda *_: None)
+    method = add_method(f"grid_{name}", PEAKED, f"space: {{method: {{x: {space}}}}}")
+    assert not experiment(*method, "tuning=grid", "tuning.n_seeds=1")
+    assert [x for _, x in calls()[:-1]] == tried
+
+
+def test_an_objective_that_is_not_a_number_ends_the_study(project, monkeypatch):
+    monkeypatch.setattr(scoring, "agreement", lambda *_: {"nmi": float("nan")})
+    line = experiment("method=leiden", "tuning=optuna", "tuning.n_trials=2")
+    assert line == "error: every trial of the study failed: the objective, nmi, is nan"
+    assert [trial.info.status for trial in runs(role="trial")] == ["FAILED"] * 2
+
+
+def test_tuning_what_has_no_space_says_so(project, capsys):
+    assert not experiment(*add_method("spaceless", ""), "tuning=optuna")
+    assert not experiment("method=leiden", "tuning=grid", "tuning.fixed=[method.resolution]")
+    lines = [f"{name} has no search space, so it runs untuned" for name in ("spaceless", "leiden")]
+    assert capsys.readouterr().err.splitlines() == lines
+
+
+def test_a_study_leaves_the_running_trial_of_another_folder_alone(project, monkeypatch):
+    monkeypatch.setattr(plots, "log_study_plots", lambda *_: None)
+    stop = "if len(open('calls').readlines()) == 1: raise KeyboardInterrupt"
+    arguments = [*add_method("sharing", f"{PEAKED}\n{stop}", SPACE), "tuning=grid"]
+    arguments += ["tuning.n_seeds=1", "tuning.storage=sqlite:///shared.db"]
+    assert experiment(*arguments) == 130
+    study = optuna.load_study(study_name=None, storage="sqlite:///shared.db")
+    theirs = study.ask()
+    assert not experiment(*arguments)
+    assert study.tell(theirs, 0.0).state == optuna.trial.TrialState.COMPLETE
+    assert [x for _, x in calls()] == [0.1, 0.1, 0.3, 0.9, 0.3]
 
 
 @pytest.mark.system

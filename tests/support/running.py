@@ -14,8 +14,10 @@ import requests
 
 from silencer.experiment import launch
 from silencer.experiment.tracking import store
+from silencer.experiment.tracking.runs import create_run, tracked
 from silencer.main import main
 
+CHECKOUT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "silencer.main"]
 QUICK = ["model.rounds=3", "model.sweeps=3", "model.pretrain_iter=30"]
 
@@ -40,6 +42,22 @@ def history(run, key):
     return [metric.value for metric in store.open_store().get_metric_history(run.info.run_id, key)]
 
 
+def artifacts(run):
+    return Path(store.open_store().download_artifacts(run.info.run_id, ""))
+
+
+def log(method, values, status="FINISHED", code="c", seeds=None, name="made", tags=(), **params):
+    """Runs with these NMIs, or these metrics, that no method computed."""
+    for seed, value in zip(seeds or range(len(values)), values, strict=True):
+        own = {"method": method, "dataset": "net", "noise": "none", "seed": seed} | params
+        marks = {"role": "evaluation", "key": str((own, code)), "code": code, "data": "d"}
+        run_id = create_run(store.experiment_id(name), method, **marks, **dict(tags))
+        with tracked(run_id, own) as run:
+            run.metrics(value if isinstance(value, dict) else {"nmi": value})
+        if status != "FINISHED":
+            store.open_store().set_terminated(run_id, status)
+
+
 def add_method(name, body, config=""):
     """An outside method in the working directory, with one setting, x. Returns its arguments."""
     Path(f"{name}.py").write_text(
@@ -47,9 +65,9 @@ def add_method(name, body, config=""):
         "class Method:\n"
         "    def __init__(self, x: float = 0.5): self.x = x\n"
         "    def detect(self, graph, k, seed, callback):\n"
-        "        labels = np.arange(graph.n_nodes) % 2\n"
+        "        labels, measures = np.arange(graph.n_nodes) % 2, {}\n"
         + "".join(f"        {line}\n" for line in body.splitlines())
-        + "        return silencer.Result(graph.nodes, labels)\n"
+        + "        return silencer.Result(graph.nodes, labels, measures=measures)\n"
     )
     Path("extra/method").mkdir(parents=True, exist_ok=True)
     yaml = f"label: {name}\n_target_: {name}.Method\nx: ${{default:}}\n{config}"
@@ -85,7 +103,7 @@ def started(command, **options):
 
 @contextmanager
 def mlflow_serving(*arguments):
-    """``mlflow ui`` or ``mlflow server`` on loopback. Yields its address."""
+    """``mlflow ui`` or ``mlflow server`` on loopback. Yields its address and its process."""
     port = free_port()
     command = [sys.executable, "-m", "mlflow", *arguments, "--host=127.0.0.1", f"--port={port}"]
     environment = os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
@@ -96,6 +114,6 @@ def mlflow_serving(*arguments):
         except requests.RequestException:
             return False
 
-    with started([*command, "--workers=1"], env=environment):
+    with started([*command, "--workers=1"], env=environment) as process:
         wait_for(answers)
-        yield f"http://127.0.0.1:{port}"
+        yield f"http://127.0.0.1:{port}", process

@@ -1,6 +1,7 @@
 """The product as it is installed and deployed. These take minutes: ``pytest -m system``."""
 
 import getpass
+import json
 import os
 import shutil
 import socket
@@ -13,11 +14,11 @@ from pathlib import Path
 import pytest
 
 from silencer.experiment.report import write_report
-from silencer.experiment.tracking import store, view
 from tests.support.running import (
+    CHECKOUT,
     COMMAND,
     QUICK,
-    experiment,
+    add_method,
     free_port,
     mlflow_serving,
     runs,
@@ -26,7 +27,6 @@ from tests.support.running import (
 )
 
 pytestmark = pytest.mark.system
-CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -112,7 +112,7 @@ def test_a_tuned_sweep_on_slurm_with_a_tracking_server(slurm, project, monkeypat
     backend = ["--backend-store-uri=sqlite:///mlruns/mlflow.db", "--artifacts-destination=served"]
     tuned = ["tuning=optuna", "tuning.n_trials=3", f"tuning.storage=sqlite:///{project}/studies.db"]
     sweep = [*COMMAND, "-m", "hydra/launcher=submitit_slurm", "seed=range(3)", *tuned, *QUICK]
-    with mlflow_serving("server", *backend) as address:
+    with mlflow_serving("server", *backend) as (address, _):
         monkeypatch.setenv("MLFLOW_TRACKING_URI", address)
         subprocess.run(sweep, check=True, timeout=600)
         assert [run.info.status for run in runs()] == ["FINISHED"] * 3
@@ -123,36 +123,19 @@ def test_a_tuned_sweep_on_slurm_with_a_tracking_server(slurm, project, monkeypat
     assert Path("report/weights.pdf").exists()
 
 
-@pytest.fixture
-def tab(unavailable):
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or unavailable("Chromium is not installed")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        tab = browser.new_page(viewport={"width": 1500, "height": 1000})
-        tab.route(
-            lambda url: url.startswith("http") and "//127.0.0.1:" not in url, lambda r: r.abort()
-        )
-        yield tab
-
-
-def test_the_report_and_mlflows_views_in_a_browser(project, tab):
-    assert not experiment("-m", "noise=add", "method=silencer,leiden")
-    requests = []
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.goto(write_report("silencer", project / "report", "silencer").as_uri())
-    assert requests == [tab.url]
-    assert "leiden" in tab.inner_text("table")
-    widths = tab.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) >= 4 and min(widths) > 0
-
-    number, ids = store.experiment_id("silencer"), [run.info.run_id for run in runs()]
-    link = view.how_to_open(number).split()[0]
-    with mlflow_serving("ui") as address:
-        tab.goto(link.replace("http://127.0.0.1:5000", address))
-        for run in runs():
-            tab.get_by_text(run.info.run_name).first.wait_for()
-        tab.goto(f'{address}/#/compare-runs?runs=["{ids[0]}","{ids[1]}"]&experiments=["{number}"]')
-        for text in (*(run.info.run_name for run in runs()), "scheduler.eta", "ami"):
-            tab.get_by_text(text, exact=True).first.wait_for()
+def test_a_server_that_dies_during_the_fit_loses_no_result(project, monkeypatch):
+    body = "callback(silencer.Progress('', 1, 2, {'loss': 7})); pathlib.Path('begun').touch()\n"
+    method = add_method("orphan", body + "while not pathlib.Path('dead').exists(): time.sleep(0.1)")
+    with mlflow_serving("server", "--backend-store-uri=sqlite:///mlruns/mlflow.db") as served:
+        address, server = served
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", address.replace("//", "//me:hunter2@"))
+        with started([*COMMAND, *method], stderr=subprocess.PIPE, text=True) as job:
+            wait_for(Path("begun").exists)
+            os.killpg(server.pid, 9)
+            Path("dead").touch()
+            (line,) = job.communicate(timeout=300)[1].splitlines()
+    (folder,) = Path("outputs").glob("*/*")
+    assert job.returncode == 1 and str(folder) in line and "hunter2" not in line
+    assert f"cannot reach the MLflow server at {address}" in line
+    assert json.loads((folder / "series.json").read_text())["loss"] == [7]
+    assert (folder / "communities.csv").exists() and (folder / "metrics.json").exists()

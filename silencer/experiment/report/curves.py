@@ -1,61 +1,101 @@
-"""The figures that are curves: accuracy against noise, sensitivity and convergence."""
+"""The figures that are curves: scores against noise, sensitivity and convergence."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from matplotlib import color_sequences
+from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
+from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
-from silencer.experiment.report.runs import is_reference, main_metric, metric
-from silencer.experiment.report.tables import METRICS, MOST_COLUMNS
+from silencer.experiment.report.runs import metric
+from silencer.experiment.report.tables import slug
 from silencer.experiment.tracking.store import open_store
 
 _MARKERS = "os^vD<>PX*hpd8"
+_COLOURS = [*color_sequences["tab10"], *color_sequences["tab20b"][::4]]
+# More bands than this hide each other, so they become error bars.
+_MOST_BANDS = 4
+_MOST_DOTS = 40
 
 
-def against_noise(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
-    variants = list(runs.variant.drop_duplicates().sort_values())
-    if not 0 < len(variants) <= MOST_COLUMNS:
-        return
-    colours = [*color_sequences["tab10"], *color_sequences["tab20b"][::4]]
-    ours = set(runs.variant[is_reference(runs, reference)])
-    for name in ("nmi", "ari") if main_metric(runs) == "nmi" else ("modularity",):
-        datasets = by_dataset(runs.assign(value=metric(runs, name)).dropna(subset="value"))
-        if not datasets:
-            continue
-        figure, axes = panels(len(datasets))
-        handles: dict[int, Any] = {}
-        for ax, (dataset, some) in zip(axes, datasets, strict=True):
-            noises = list(some.noise.drop_duplicates().sort_values())
-            for variant, own in some.groupby("variant", observed=True):
-                cells = own.groupby("noise", observed=True).value.agg(["mean", "std"])
-                i = variants.index(variant)
-                # A small shift keeps the error bars of one noise level from hiding each other.
-                x = [noises.index(noise) + (i / len(variants) - 0.5) / 4 for noise in cells.index]
-                handles[i] = ax.errorbar(
-                    x,
-                    cells["mean"],
-                    cells["std"].fillna(0),
-                    color="black" if {variant} == ours else colours[i],
-                    marker=_MARKERS[i],
-                    markersize=4,
-                    linewidth=1.2,
-                    elinewidth=0.5,
+def against_noise(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+    """A figure for each metric and kind of noise. The clean graph is level 0 of every kind."""
+    kinds = [kind for kind in runs.sort_values("noise").noise_kind.unique() if kind != "none"]
+    for name in focus.drawn:
+        title = focus.metrics[name].title
+        scored = runs.assign(value=metric(runs, name)).dropna(subset="value")
+        for kind in kinds or ["none"]:
+            met = scored.dataset.isin(scored.dataset[scored.noise_kind == kind])
+            some = scored[met & scored.noise_kind.isin([kind, "none"])]
+            if not 0 < some.variant.nunique() <= _MOST_DOTS:
+                continue
+            file = slug(f"noise_{name}" + f"_{kind}" * (len(kinds) > 1))
+            caption = "Mean and standard deviation over seeds."
+            few = len(runs.variant.cat.categories) <= len(_MARKERS)
+            if few and some.level.notna().all() and some.level.nunique() > 1:
+                yield Plate(
+                    file, f"{title} against noise: {kind}", caption, _lines(some, focus, title)
                 )
-            ax.set_xticks(range(len(noises)), [noise.replace(" ", "\n") for noise in noises])
-            ax.set(title=dataset, ylabel=METRICS[name].title)
-        order = sorted(handles)
-        figure.legend(
-            [handles[i] for i in order],
-            [variants[i] for i in order],
-            loc="outside lower center",
-            ncols=2 * min(len(axes), 3),
-            frameon=False,
-        )
-        caption = f"{METRICS[name].title} against noise: mean and standard deviation over seeds."
-        yield Plate(f"noise_{name}", caption, figure)
+            else:
+                some = some[some.noise == some.noise.max()]
+                under = "without noise" if kind == "none" else f"(noise: {some.noise.max()})"
+                yield Plate(file, f"{title} {under}", caption, _dots(some, title))
+
+
+def _spread(runs: pd.DataFrame, by: str) -> pd.DataFrame:
+    return runs.groupby(by, observed=True).value.agg(["mean", "std"]).fillna(0)
+
+
+def _band(ax: Axes, cells: pd.DataFrame, **style: Any) -> Any:
+    (line,) = ax.plot(cells.index, cells["mean"], markersize=4, linewidth=1.2, **style)
+    low, high = cells["mean"] - cells["std"], cells["mean"] + cells["std"]
+    ax.fill_between(cells.index, low, high, color=line.get_color(), alpha=0.12, linewidth=0)
+    return line
+
+
+def _lines(runs: pd.DataFrame, focus: Focus, title: str) -> Any:
+    variants = list(runs.variant.cat.categories)
+    ours = set(runs.variant[focus.is_reference(runs)])
+    datasets = by_dataset(runs)
+    figure, axes = panels(len(datasets))
+    handles = {}
+    for ax, (dataset, some) in zip(axes, datasets, strict=True):
+        for variant, own in some.groupby("variant", observed=True):
+            i = variants.index(variant)
+            colour = "black" if {variant} == ours else _COLOURS[i]
+            cells, style = _spread(own, "level"), {"color": colour, "marker": _MARKERS[i]}
+            if len(variants) <= _MOST_BANDS:
+                handles[i] = _band(ax, cells, **style)
+            else:
+                style |= {"markersize": 4, "linewidth": 1.2, "elinewidth": 0.5, "capsize": 2}
+                handles[i] = ax.errorbar(cells.index, cells["mean"], cells["std"], **style)
+        ax.set(title=dataset, xlabel=runs.level_key.max(), ylabel=title)
+        ax.locator_params(axis="x", nbins=5)
+    order = sorted(handles)
+    figure.legend(
+        [handles[i] for i in order],
+        [variants[i] for i in order],
+        loc="outside lower center",
+        ncols=max(3, 2 * min(len(axes), 3)),
+        frameon=False,
+    )
+    return figure
+
+
+def _dots(runs: pd.DataFrame, title: str) -> Any:
+    """The methods one below the other, where there is no range of levels to draw them along."""
+    datasets = by_dataset(runs)
+    figure, axes = panels(len(datasets), height=0.8 + 0.22 * runs.variant.nunique())
+    for ax, (dataset, some) in zip(axes, datasets, strict=True):
+        cells = _spread(some, "variant")
+        ax.errorbar(cells["mean"], range(len(cells)), xerr=cells["std"], fmt="o", markersize=4)
+        ax.set_yticks(range(len(cells)), cells.index)
+        ax.set(title=dataset, xlabel=title, ylim=(len(cells) - 0.5, -0.5))
+        ax.locator_params(axis="x", nbins=4)
+    return figure
 
 
 def _one_at_a_time(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -69,8 +109,8 @@ def _one_at_a_time(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             yield key, runs.assign(x=x)[rest == lengths.idxmax()]
 
 
-def sensitivity(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
-    name = main_metric(runs)
+def sensitivity(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+    name = focus.main
     lines = [
         (f"{method} on {dataset}", key, line)
         for dataset, some in by_dataset(runs.assign(value=metric(runs, name)))
@@ -82,17 +122,14 @@ def sensitivity(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     figure, axes = panels(len(lines), columns=2)
     for ax, (title, key, line) in zip(axes, lines, strict=True):
         for noise, some in line.groupby("noise", observed=True):
-            cells = some.groupby("x").value.agg(["mean", "std"]).fillna(0)
-            ax.plot(cells.index, cells["mean"], marker="o", markersize=3, label=noise)
-            spread = cells["mean"] - cells["std"], cells["mean"] + cells["std"]
-            ax.fill_between(cells.index, *spread, alpha=0.15, linewidth=0)
+            _band(ax, _spread(some.dropna(subset="value"), "x"), marker="o", label=noise)
         if 0 < 50 * line.x.min() < line.x.max():
             ax.set_xscale("log")
             ax.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
-        ax.set(title=title, xlabel=key, ylabel=METRICS[name].title)
+        ax.set(title=title, xlabel=key, ylabel=focus.metrics[name].title)
         ax.legend(frameon=False, fontsize=7)
     caption = "One setting varied with the others held: mean and standard deviation over seeds."
-    yield Plate("sensitivity", caption, figure)
+    yield Plate("sensitivity", f"{focus.metrics[name].title} against the settings", caption, figure)
 
 
 def _relative_history(run_id: str, key: str) -> tuple[list[int], list[float]]:
@@ -100,8 +137,8 @@ def _relative_history(run_id: str, key: str) -> tuple[list[int], list[float]]:
     return [m.step + 1 for m in history], [m.value / (history[-1].value or 1) for m in history]
 
 
-def convergence(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
-    if not (datasets := by_dataset(leading(runs, reference, "loss"))):
+def convergence(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+    if not (datasets := by_dataset(leading(runs, focus, "loss"))):
         return
     figure, axes = panels(len(datasets))
     for ax, (dataset, some) in zip(axes, datasets, strict=True):
@@ -116,7 +153,7 @@ def convergence(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
         "The objective (solid) and the reconstruction loss (dotted) after each sweep, for the "
         "first seed. The objective may jump at the start of a round, when gamma grows."
     )
-    yield Plate("convergence", caption, figure)
+    yield Plate("convergence", "Convergence of the loss", caption, figure)
 
 
 FIGURES = (against_noise, sensitivity, convergence)

@@ -1,14 +1,15 @@
 """The tables as Markdown, LaTeX, CSV and HTML. Names are the user's text, and stay text."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import jinja2
 import pandas as pd
 
 from silencer.experiment.report.runs import CELL
-from silencer.experiment.report.tables import Cell, Table
+from silencer.experiment.report.tables import Cell, Table, slug
 from silencer.io.formulas import escape
 
 _ARROWS = {1: " ↑", 0: "", -1: " ↓"}
@@ -17,7 +18,14 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--"}
     | {"±": r"$\pm$", "↑": r"$\uparrow$", "↓": r"$\downarrow$"}
+    # pdfLaTeX has Greek letters only as commands. Unicode spells lambda without its b.
+    | {
+        letter: "$\\" + unicodedata.name(letter).split()[-1].lower().replace("md", "mbd") + "$"
+        for letter in "αβγδεζηθικλμνξπρστυφχψω"
+    }
 )
+# What fits on a page of LaTeX, and how many tables it can hold back before it must place them.
+_PAGE_ROWS, _WAITING_TABLES = 40, 16
 
 
 def _remarks(cell: Cell) -> str:
@@ -41,33 +49,44 @@ def markdown(experiment: str, legend: Sequence[str], tables: Sequence[Table]) ->
     return "\n\n".join(blocks) + "\n"
 
 
-def latex(legend: Sequence[str], tables: Sequence[Table]) -> str:
-    def show(cell: Cell) -> str:
-        text = cell.text.translate(_LATEX)
-        return (rf"\textbf{{{text}}}" if cell.best else text) + _remarks(cell).translate(_LATEX)
-
-    lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
+def latex(experiment: str, legend: Sequence[str], tables: Sequence[Table]) -> str:
+    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     lines += [f"% {' '.join(line.split())}" for line in legend]
-    for table in tables:
-        rows = [
-            " & ".join(map(show, row)) + r" \\" for row in [map(Cell, table.header), *table.rows]
-        ]
+    pieces = [(t, first) for t in tables for first in range(0, len(t.rows), _PAGE_ROWS)]
+    for number, (table, first) in enumerate(pieces, 1):
+        title = table.title + " (continued)" * bool(first)
+        label = f"tab:{slug(experiment)}:{table.name}" + f":{first // _PAGE_ROWS + 1}" * bool(first)
         lines += [
             "",
-            r"\begin{table*}\centering",
-            rf"\caption{{{table.title.translate(_LATEX)}}}",
-            r"\begin{adjustbox}{max width=\textwidth}",
+            r"\begin{table*}[tp]\centering",
+            rf"\caption{{{_latex_text(title)}}}\label{{{label}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(table.header)}}}\toprule",
-            rows[0] + r"\midrule",
-            *rows[1:],
-            r"\bottomrule\end{tabular}\end{adjustbox}\end{table*}",
+            _latex_row(map(Cell, table.header)) + r"\midrule",
+            *map(_latex_row, table.rows[first : first + _PAGE_ROWS]),
+            r"\bottomrule\end{tabular}}\end{table*}",
         ]
+        if number % _WAITING_TABLES == 0:
+            lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
+
+
+def _latex_text(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX)
+
+
+def _latex_row(cells: Iterable[Cell]) -> str:
+    def show(cell: Cell) -> str:
+        text = _latex_text(cell.text)
+        return (rf"\textbf{{{text}}}" if cell.best else text) + _remarks(cell).translate(_LATEX)
+
+    return " & ".join(map(show, cells)) + r" \\"
 
 
 def csv(cells: pd.DataFrame) -> str:
     """One line for each metric and cell, with the figures unrounded."""
     figures = ["mean", "std", "seeds", "failed", "unfinished", "trials", "p_holm"]
+    figures += ["samples", "too_few"]
     table = cells.assign(**{name: cells[name].astype(str).map(escape) for name in CELL})
     table = table[table[["seeds", "failed", "unfinished"]].any(axis=1)]
     table = table[["metric", *CELL, *figures]].rename(columns={"variant": "method"})
@@ -78,9 +97,9 @@ def page(
     experiment: str,
     legend: Sequence[str],
     tables: Sequence[Table],
-    figures: Sequence[tuple[str, str, str]],
+    figures: Sequence[tuple[str, str, str, str]],
 ) -> str:
-    """One self-contained page. Each figure is a name, a caption and a PNG in base 64."""
+    """One self-contained page. Each figure is a name, a title, a caption and a PNG in base 64."""
     source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     return jinja2.Template(source, autoescape=True).render(
         experiment=experiment, legend=legend, tables=tables, figures=figures, remarks=_remarks

@@ -10,28 +10,30 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from silencer.experiment.report.runs import is_reference
+from silencer.experiment.report.focus import Focus
 
 
 @dataclass(frozen=True)
 class Plate:
     name: str
+    title: str
     caption: str
     canvas: Figure
 
     def save(self, pdf: Path) -> str:
         """Write the PDF, and return a PNG in base 64."""
         buffer = io.BytesIO()
+        self.canvas.suptitle(self.title, fontweight="bold", wrap=True)
         self.canvas.savefig(buffer, format="png", dpi=110)
         self.canvas.set_layout_engine(None)  # the layout stands, and costs more than the drawing
-        self.canvas.savefig(pdf)
+        self.canvas.savefig(pdf, metadata={"Title": self.title})
         return base64.b64encode(buffer.getvalue()).decode()
 
 
 def panels(count: int, columns: int = 3, height: float = 2.9) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
     rows = ceil(count / columns)
-    figure = Figure(figsize=(max(3.9 * columns, 6), height * rows + 0.5), layout="constrained")
+    figure = Figure(figsize=(max(3.9 * columns, 6), height * rows + 0.8), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
@@ -40,8 +42,8 @@ def by_dataset(runs: pd.DataFrame, most: int = 18) -> list[tuple[str, pd.DataFra
     return list(runs.groupby("dataset", observed=True))[:most]
 
 
-def leading(runs: pd.DataFrame, reference: str, having: str) -> pd.DataFrame:
+def leading(runs: pd.DataFrame, focus: Focus, having: str) -> pd.DataFrame:
     """The runs that logged the metric `having`: the reference's, if it has any."""
     runs = runs.loc[[having in metrics for metrics in runs.metrics]]
-    ours = runs[is_reference(runs, reference)]
+    ours = runs[focus.is_reference(runs)]
     return ours if len(ours) else runs

@@ -17,15 +17,18 @@ from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.metrics import indicator
+from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
-from silencer.experiment.report.runs import is_reference, main_metric, metric
+from silencer.experiment.report.runs import metric
 from silencer.experiment.tracking.heatmaps import SHADES, heat_map
 from silencer.experiment.tracking.snapshots import load_snapshot
 from silencer.experiment.tracking.store import open_store
 
 _MOST = 6
-_RED = "#d62728"
-# Colours for classes, without the red that marks mistakes.
+_RED, _UNKNOWN = "#d62728", (0.85, 0.85, 0.85, 1)
+# The red ink that a drawing can take, in edges at full strength.
+_RED_EDGES = 20
+# Colours for classes, without the red that marks noise.
 _CLASSES = np.delete(colormaps["tab20"](np.r_[0:20:2, 1:20:2]), [3, 13], axis=0)
 
 
@@ -38,7 +41,7 @@ def _drawing(run_id: str) -> dict[str, Array] | None:
     pairs = {
         key: np.array(stored[key], int).reshape(-1, 2) for key in ("edges", "added", "removed")
     }
-    return pairs | {key: np.array(stored[key] or stored["labels"]) for key in ("truth", "labels")}
+    return pairs | {key: np.array(stored[key]) for key in ("truth", "labels") if stored[key]}
 
 
 def misplaced(truth: Array, labels: Array) -> Array:
@@ -52,34 +55,36 @@ def misplaced(truth: Array, labels: Array) -> Array:
 def _draw_graph(ax: Axes, title: str, drawing: dict[str, Array], places: Array) -> None:
     removed = set(map(tuple, drawing["removed"]))
     kept = [edge for edge in drawing["edges"] if tuple(edge) not in removed]
-    ax.add_collection(LineCollection(list(places[kept]), colors="#c4c4c4", linewidths=0.5))
+    ax.add_collection(LineCollection(list(places[kept]), colors="#9a9a9a", linewidths=0.4))
+    # Changed edges are long, and cross the whole drawing. The more there are, the fainter they get.
+    changed = len(drawing["added"]) + len(drawing["removed"])
+    faint = {"alpha": min(0.9, max(_RED_EDGES / max(changed, 1), 0.03)), "zorder": 0}
     for key, style in (("added", "solid"), ("removed", "dashed")):
         lines = list(places[drawing[key]])
-        ax.add_collection(LineCollection(lines, colors=_RED, linewidths=0.9, linestyles=style))
-    wrong, size = misplaced(drawing["truth"], drawing["labels"]), 400 / len(places) ** 0.5
-    ax.scatter(
-        places[:, 0], places[:, 1], s=size, c=_CLASSES[drawing["truth"] % len(_CLASSES)], zorder=2
-    )
-    ax.scatter(
-        places[wrong, 0],
-        places[wrong, 1],
-        s=1.8 * size,
-        c="none",
-        edgecolors=_RED,
-        linewidths=1.5,
-        zorder=3,
-    )
-    ax.set_title(f"{title}: {wrong.sum()} misplaced")
+        ax.add_collection(LineCollection(lines, colors=_RED, lw=0.8, linestyles=style, **faint))
+    labels, size = drawing["labels"], 400 / len(places) ** 0.5
+    groups = drawing.get("truth", labels)
+    colours = np.where(groups[:, None] < 0, _UNKNOWN, _CLASSES[groups % len(_CLASSES)])
+    ax.scatter(places[:, 0], places[:, 1], s=size, c=colours, zorder=2)
+    if "truth" in drawing:
+        wrong = misplaced(drawing["truth"], labels)
+        x, y = places[wrong].T
+        ax.scatter(x, y, s=1.8 * size, c="none", edgecolors="black", linewidths=1.2, zorder=3)
+        ax.set_title(f"{title}: {wrong.sum()} misplaced")
+    else:
+        found = len(np.unique(labels[labels >= 0]))
+        ax.set_title(f"{title}: {found} {'community' if found == 1 else 'communities'}")
     ax.set_axis_off()
 
 
-def graphs(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
-    runs = runs.assign(value=metric(runs, main_metric(runs)), ours=is_reference(runs, reference))
+def graphs(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+    runs = runs.assign(value=metric(runs, focus.main), ours=focus.is_reference(runs))
     for number, (dataset, some) in enumerate(by_dataset(runs, _MOST), 1):
         some = some[some.noise == some.noise.max()]
         first = some[some.seed == some.seed.min()]
         # The reference, DANMF as in the paper, and then the best on average over all seeds.
         means = some.groupby("variant", observed=True).value.mean()
+        means *= focus.metrics[focus.main].sense
         ranked = first.assign(mean=means[first.variant].to_numpy(), base=first.method == "danmf")
         ranked = ranked.sort_values(["ours", "base", "mean"])
         shown = [
@@ -93,11 +98,19 @@ def graphs(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
         figure, axes = panels(len(shown), height=3.6)
         for ax, (run, drawing) in zip(axes, shown, strict=True):
             _draw_graph(ax, run.variant, drawing, np.array([layout[node] for node in network]))
+        drawing = shown[0][1]
+        colours = "the true classes, and rings mark misplaced nodes"
         caption = (
-            f"{dataset} under {run.noise}, seed {run.seed}. Colours are the true classes, where "
-            "known. Red edges were added (solid) or removed (dashed); rings mark misplaced nodes."
+            f"Seed {run.seed}. Colours are "
+            f"{colours if 'truth' in drawing else 'the communities that each method found'}."
         )
-        yield Plate(f"graph_{number}", caption, figure)
+        if len(drawing["added"]) or len(drawing["removed"]):
+            caption += (
+                f" Red edges are noise: {len(drawing['added'])} added (solid) and "
+                f"{len(drawing['removed'])} removed (dashed)."
+            )
+        under = "" if run.noise == "none" else f" (noise: {run.noise})"
+        yield Plate(f"graph_{number}", f"Communities of {dataset}{under}", caption, figure)
 
 
 def _snapshots(run_id: str) -> dict[int, csr_array]:
@@ -110,13 +123,19 @@ def _snapshots(run_id: str) -> dict[int, csr_array]:
         }
 
 
-def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
+def _weighing(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
+    """The runs with a W: the paper's, or else a measurer's."""
+    own = leading(runs, focus, "gamma")
+    return own if len(own) else leading(runs, focus, "mean_weight")
+
+
+def weights(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
     shown: list[tuple[str, Any, csr_array]] = []
-    for dataset, some in by_dataset(leading(runs, reference, "gamma"), _MOST):
+    for dataset, some in by_dataset(_weighing(runs, focus), _MOST):
         run = next(some[some.noise == some.noise.max()].itertuples())
         if rounds := _snapshots(run.id):
             numbers = [number for number in rounds if rounds[number].nnz] or list(rounds)
-            for number in (numbers[0], numbers[-1]):
+            for number in sorted({numbers[0], numbers[-1]}):
                 title = f"{run.variant} on {dataset}, {run.noise}, round {number}"
                 shown.append((title, _drawing(run.id), rounds[number]))
     if not shown:
@@ -135,8 +154,8 @@ def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
         ax.set(xlabel="node", ylabel="node" if rows == columns else "community")
         ax.set_title(title, pad=10)
         ax.locator_params(axis="y", integer=True)
-        if drawing:
-            touched = np.unique([*drawing["added"], *drawing["removed"]])
+        touched = np.unique([*drawing["added"], *drawing["removed"]]) if drawing else np.empty(0)
+        if 0 < len(touched) <= columns / 2:
             top: dict[str, Any] = {
                 "transform": ax.get_xaxis_transform(),
                 "clip_on": False,
@@ -147,9 +166,9 @@ def weights(runs: pd.DataFrame, reference: str) -> Iterator[Plate]:
     caption = (
         "W in the first round, and in the last that silences anything, for the first seed. Where "
         "nodes share a column it shows their lowest weight. On small graphs, red marks are the "
-        "nodes that noise touched."
+        "nodes that noise touched, unless it touched most."
     )
-    yield Plate("weights", caption, figure)
+    yield Plate("weights", "The weights W", caption, figure)
 
 
 FIGURES = (graphs, weights)

@@ -1,91 +1,123 @@
 """An experiment's runs as a data frame, named so that no two settings share a cell."""
 
-import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from silencer.compute.hashing import digest
-from silencer.core.errors import InputError, require
-from silencer.experiment.tracking import store
-from silencer.experiment.tracking.library import Run
-from silencer.experiment.tracking.runs import FORMAT_VERSION
+from silencer.core.errors import require
+from silencer.experiment.results import Stored, left_out, older_code, read_runs, without_repeats
 
 #: The columns that name a row of a table, and with the method's variant, one cell.
 ROW = ["dataset", "noise"]
 CELL = [*ROW, "variant"]
+K_NOT_GIVEN = " (k not given)"
 _LEVELS = ("noise.p", "noise.first.p", "noise.share", "noise.first.share")
 # The keys that tell settings apart, by how much they say; all others come between these.
-_FIRST, _LAST = ("tuning", "scheduler", "model"), ("code", "data", "tuning.study", "settings")
+_FIRST = ("tuning", "scheduler", "model")
+_LAST = ("own.code", "code", "data", "tuning.study", "settings")
 
 
-def load_runs(experiment: str) -> pd.DataFrame:
-    """One row for each distinct run: the newest that finished, or else the newest."""
-    local = not os.environ.get("MLFLOW_TRACKING_URI")
-    require(store.DATABASE.exists() or not local, f"no runs here: {store.DATABASE} does not exist")
-    found = store.open_store().get_experiment_by_name(experiment)
-    if found is None:
-        names = ", ".join(each.name for each in store.open_store().search_experiments())
-        raise InputError(f"MLflow has no experiment {experiment!r}; it has {names}")
-    records = [_record(run) for run in store.find_runs(found.experiment_id, role="evaluation")]
-    require(records, f"the experiment {experiment!r} has no runs")
-
-    runs = pd.DataFrame(records[::-1])
-    newest_last = runs.sort_values("status", key=lambda s: s == "FINISHED", kind="stable")
-    runs = newest_last.drop_duplicates("key", keep="last").sort_index()
+def named_runs(
+    experiment: str, methods: Sequence[str] = (), all_code: bool = False
+) -> tuple[pd.DataFrame, str]:
+    """A row for each distinct run of `methods`, and a sentence on the runs of other code."""
+    stored = read_runs(experiment)
+    older = set() if all_code else older_code(stored)
+    stored = without_repeats([run for run in stored if run not in older])
+    levels = _level_keys(stored)
+    runs = pd.DataFrame([_record(run, levels) for run in stored])
     runs["dataset"] += _suffixes(runs.graph_settings, runs[["dataset"]]) + runs.k_note
-    runs["noise"] += _suffixes(runs.noise_settings, runs[ROW])
+    other_settings = _suffixes(runs.noise_settings, runs[ROW])
+    runs["noise"] += other_settings
+    runs["noise_kind"] += other_settings
     runs["variant"] = runs.method + _suffixes(runs.settings, runs[[*ROW, "method"]])
+    variants = _chosen(runs, methods)
+    runs = runs[runs.variant.isin(variants)]
 
-    # Data sets and methods keep the order in which they ran; noise goes from less to more.
+    # Data sets keep the order in which they ran; noise goes from less to more.
     kinds = runs.noise_kind.map({kind: i for i, kind in enumerate(runs.noise_kind.unique())})
     by_noise = runs.assign(kind=kinds.where(runs.noise_kind != "none", -1))
-    sources = {
-        "dataset": runs.sort_values("k_note", kind="stable"),
-        "noise": by_noise.sort_values(["kind", "level"]),
-        "variant": runs,
+    orders = {
+        "dataset": runs.sort_values("k_note", kind="stable").dataset.unique(),
+        "noise": by_noise.sort_values(["kind", "level"]).noise.unique(),
+        "variant": variants,
     }
-    for column, source in sources.items():
-        runs[column] = pd.Categorical(runs[column], source[column].unique(), ordered=True)
-    return runs.sort_values([*CELL, "seed"])
+    for column, order in orders.items():
+        runs[column] = pd.Categorical(runs[column], order, ordered=True)
+    shown = set(runs.method)
+    older = {run for run in older if run.method in shown}
+    return runs.sort_values([*CELL, "seed"]), left_out(older) if older else ""
 
 
-def _record(run: Run) -> dict[str, Any]:
-    params, tags = dict(run.data.params), run.data.tags
-    require(int(tags["silencer.format"]) <= FORMAT_VERSION, "these runs are from a later release")
+def _chosen(runs: pd.DataFrame, methods: Sequence[str]) -> list[str]:
+    """The variants of these methods in their order, or all in the order in which they ran."""
+    variants = list(runs.variant.unique())
+    chosen = []
+    for name in methods:
+        found = [name] if name in variants else list(runs.variant[runs.method == name].unique())
+        require(found, f"no run has the method {name!r}; the experiment has {', '.join(variants)}")
+        chosen += found
+    return list(dict.fromkeys(chosen)) or variants
+
+
+def _level_keys(runs: list[Stored]) -> dict[str, str]:
+    """For each noise, the setting that is its level: a usual one, or a number that varies."""
+    numbers: dict[str, dict[str, set[float]]] = defaultdict(lambda: defaultdict(set))
+    for run in runs:
+        for key, text in run.params.items():
+            if key.startswith("noise."):
+                with suppress(ValueError):
+                    value = float(text)
+                    numbers[run.params["noise"]][key].add(value)
+    keys = {}
+    for kind, found in numbers.items():
+        varied = [key for key in sorted(found) if len(found[key]) > 1 or len(found) == 1]
+        if candidates := [key for key in _LEVELS if key in found] + varied:
+            keys[kind] = candidates[0]
+    return keys
+
+
+def _record(run: Stored, level_keys: dict[str, str]) -> dict[str, Any]:
+    params = dict(run.params)
 
     def take(group: str) -> dict[str, str]:
         return {key: params.pop(key) for key in list(params) if key.split(".")[0] == group}
 
-    take("graph")
-    graph, noise = take("dataset"), take("noise")
-    graph["data"] = tags["silencer.data"]
+    met, graph, noise = take("graph"), take("dataset"), take("noise")
+    graph["data"] = run.tag("data")
     k, k_from = params.pop("k", ""), params.pop("k_from", "")
-    level = next((key for key in _LEVELS if key in noise), None)
-    seed = int(params.pop("seed", 0))
+    kind, seed = noise.get("noise", "?"), int(params.pop("seed", 0))
+    key, level = level_keys.get(kind, ""), np.nan
+    with suppress(KeyError, ValueError):
+        level = float(noise[key])
     # A tuned value differs from one data set to the next, and still belongs in one column.
     tuned = dict.fromkeys(filter(None, params.get("tuning.keys", "").split(",")), "tuned")
-    kind = noise.get("noise", "?")
+    code = {"own.code": run.tag("method_code") or "none", "code": run.tag("code")}
     return {
-        "id": run.info.run_id,
-        "key": tags["silencer.key"],
-        "status": run.info.status,
+        "id": run.id,
+        "status": run.status,
         "seed": seed,
+        "graph": met.get("graph.noisy_hash", str(seed)),
         "dataset": Path(graph.get("dataset.path", graph.get("dataset", "?"))).name,
-        "k_note": {"method": " (k not given)", "setting": f" (k={k})"}.get(k_from, ""),
+        "k_note": {"method": K_NOT_GIVEN, "setting": f" (k={k})"}.get(k_from, ""),
         "graph_settings": graph,
-        "noise": kind + (f" {_short(level)}={float(noise[level]):g}" if level else ""),
+        "noise": kind + ("" if np.isnan(level) else f" {_short(key)}={level:g}"),
         "noise_kind": kind,
-        "level": float(noise[level]) if level else 0.0,
+        "level": 0.0 if kind == "none" else level,
+        "level_key": key,
         "noise_settings": noise,
-        "method": params.get("method", "?"),
-        "settings": params | tuned | {"code": tags["silencer.code"], "settings": digest(params)},
+        "method": run.method,
+        "settings": params | tuned | code | {"settings": digest(params)},
         "trials": float(params.get("tuning.n_trials", "nan")),
-        "metrics": run.data.metrics,
-        "notes": [text for key, text in tags.items() if key.startswith("note.")],
-        "error": tags.get("silencer.error", ""),
+        "metrics": run.metrics,
+        "notes": [text for key, text in run.tags.items() if key.startswith("note.")],
+        "error": run.tag("error"),
     }
 
 
@@ -119,27 +151,7 @@ def _by_priority(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=rank)
 
 
-def choose_reference(runs: pd.DataFrame, wanted: str) -> str:
-    """The method or variant to compare with. Silencer need not be among the runs."""
-    names = [*runs.variant.unique(), *runs.method.unique()]
-    if wanted == "silencer" and wanted not in names:
-        return "silencer_nmf" if "silencer_nmf" in names else wanted
-    known = ", ".join(runs.variant.unique())
-    require(wanted in names, f"no run has the method {wanted!r}; the experiment has {known}")
-    return wanted
-
-
-def is_reference(runs: pd.DataFrame, reference: str) -> pd.Series:
-    """Marks the variant called `reference` or, where there is none, all of that method."""
-    exact = runs.variant == reference
-    return exact if exact.any() else runs.method == reference
-
-
 def metric(runs: pd.DataFrame, name: str) -> pd.Series:
     """A metric's last value in each finished run, and NaN in the others."""
     values = pd.Series([each.get(name) for each in runs.metrics], runs.index, dtype=float)
     return values.where(runs.status == "FINISHED")
-
-
-def main_metric(runs: pd.DataFrame) -> str:
-    return "nmi" if metric(runs, "nmi").notna().any() else "modularity"

@@ -8,8 +8,17 @@ from silencer.experiment.tracking import store
 from silencer.experiment.tracking.library import MlflowException
 
 _NAME = "silencer"
-_SETTINGS = ("method", "dataset", "noise", "noise.p", "noise.share", "seed")
-_SCORES = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc", "fit_seconds")
+# The columns and their widths, in an order that shows a score and the settings on a small screen.
+_COLUMNS = {
+    "metrics.`nmi`": 80,
+    "params.`method`": 115,
+    "params.`dataset`": 85,
+    "params.`noise`": 80,
+    "params.`seed`": 65,
+    **{f"metrics.`{key}`": 95 for key in ("ari", "ami", "modularity", "clean_nmi", "edge_auc")},
+    **{f"params.`{key}`": 100 for key in ("noise.p", "noise.share")},
+    "metrics.`fit_seconds`": 100,
+}
 _CHARTS = {
     "Scores": ("BAR", ("nmi", "ari", "modularity")),
     "Loss curves": ("LINE", ("loss", "loss_decoder", "loss_encoder")),
@@ -25,7 +34,6 @@ def _chart(section: str, kind: str, metric: str) -> dict[str, Any]:
 
 
 def _state() -> dict[str, Any]:
-    columns = [f"params.`{key}`" for key in _SETTINGS] + [f"metrics.`{key}`" for key in _SCORES]
     return {
         "searchFilter": "tags.`silencer.role` != 'trial'",
         "orderByKey": "attributes.start_time",
@@ -34,7 +42,10 @@ def _state() -> dict[str, Any]:
         "lifecycleFilter": "Active",
         "datasetsFilter": [],
         "modelVersionFilter": "All Runs",
-        "selectedColumns": columns,
+        "selectedColumns": list(_COLUMNS),
+        "columnOrder": list(_COLUMNS),
+        "columnWidths": _COLUMNS,
+        "runsHiddenMode": "FIRST_20_RUNS",
         "isAccordionReordered": True,
         "compareRunSections": [
             {"uuid": name, "name": name, "display": True, "isReordered": True} for name in _CHARTS

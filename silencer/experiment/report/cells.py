@@ -1,0 +1,84 @@
+"""The figures behind the tables: means, spreads and tests, by cell and over data sets."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from silencer.experiment.report.focus import Focus
+from silencer.experiment.report.runs import CELL, K_NOT_GIVEN, ROW, metric
+from silencer.experiment.report.statistics import ALPHA, TESTS, Outcome, holm
+
+_UNTESTED = {"p_holm": np.nan, "verdict": 0, "samples": np.nan, "too_few": False}
+
+
+def summarise(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
+    """A row for each metric and cell."""
+    runs = runs.assign(
+        failed=runs.status == "FAILED",
+        unfinished=~runs.status.isin(["FAILED", "FINISHED"]),
+        reference=focus.is_reference(runs),
+    )
+    parts = []
+    for name, kind in focus.metrics.items():
+        groups = runs.assign(value=metric(runs, name)).groupby(CELL, observed=True)
+        cells = groups.agg(
+            mean=("value", "mean"),
+            std=("value", "std"),
+            seeds=("value", "count"),
+            failed=("failed", "sum"),
+            unfinished=("unfinished", "sum"),
+            trials=("trials", "max"),
+            reference=("reference", "any"),
+        ).reset_index()
+        samples: dict[int, dict[tuple[int, str], float]] = defaultdict(dict)
+        columns = groups.ngroup(), runs.seed, runs.graph, metric(runs, name)
+        for cell, seed, graph, value in zip(*columns, strict=True):
+            if np.isfinite(value):
+                samples[cell][seed, graph] = value
+
+        tested, test = {}, TESTS[focus.test]
+        for _, row in cells.loc[list(samples) if kind.sense else []].groupby(ROW, observed=True):
+            ours, others = row.index[row.reference], row.index[~row.reference]
+            if len(ours) == 1:
+                outcomes = {i: test(samples[i], samples[ours[0]]) for i in others}
+                tested |= judge(outcomes, kind.sense)
+        tests = pd.DataFrame([tested.get(i, _UNTESTED) for i in cells.index])
+        parts.append(cells.join(tests).assign(metric=name))
+    return pd.concat(parts, ignore_index=True)
+
+
+def judge(outcomes: Mapping[Any, Outcome], sense: int) -> dict[Any, dict[str, Any]]:
+    """The verdicts of one family of tests. A single sample makes no test, and costs no other."""
+    verdicts: dict[Any, dict[str, Any]] = {
+        key: _UNTESTED | {"samples": outcome.samples, "too_few": True}
+        for key, outcome in outcomes.items()
+    }
+    family = {key: outcome for key, outcome in outcomes.items() if outcome.samples > 1}
+    corrected = holm(np.array([outcome.p for outcome in family.values()]))
+    least = holm(np.array([outcome.least_p for outcome in family.values()]))
+    for (key, outcome), p, least_p in zip(family.items(), corrected, least, strict=True):
+        verdict = outcome.side * sense * int(p < ALPHA)
+        verdicts[key] |= {"p_holm": p, "verdict": verdict, "too_few": bool(least_p >= ALPHA)}
+    return verdicts
+
+
+def over_datasets(part: pd.DataFrame) -> Iterator[tuple[str, dict[str, pd.DataFrame]]]:
+    """With k given and without: for each noise and for all, the means by data set and method.
+
+    A method is there only if it has every cell, or a hard cell left out would help it. Under
+    "all", a data set is its mean over the noises, since those are no independent samples.
+    """
+    part = part[part.seeds > 0]
+    for chosen, half in part.groupby(part.dataset.astype(str).str.endswith(K_NOT_GIVEN)):
+        grid = half.pivot(index=ROW, columns="variant", values="mean").sort_index(axis=1)
+        blocks = {
+            str(noise): some.dropna(axis=1) for noise, some in grid.groupby("noise", observed=True)
+        }
+        if len(blocks) > 1:
+            blocks["all"] = grid.dropna(axis=1).groupby("dataset", observed=True).mean()
+        blocks = {noise: block for noise, block in blocks.items() if len(block) > 1 and block.size}
+        if blocks:
+            yield K_NOT_GIVEN * bool(chosen), blocks
