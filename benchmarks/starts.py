@@ -1,0 +1,76 @@
+"""The tables of docs/silencer.md and docs/rivals.md: python benchmarks/starts.py [starts|search]"""
+
+import sys
+import time
+from collections.abc import Iterator
+
+import networkx
+import numpy as np
+
+import silencer
+from silencer.baselines.danmf import DANMF
+from silencer.baselines.rcd_ga import RCDGA
+from silencer.compute.apart import owning_process
+from silencer.core.metrics import agreement
+from silencer.datasets import REAL_SUITE
+from silencer.datasets.generators import lfr
+from silencer.method import run_method
+from silencer.noise.qattack import QAttack
+
+STARTS = {"spectral": {}, "plain": {"pretraining": "plain", "lam": 0.01}}
+
+
+def blocks(count: int, size: int, inside: float, between: float) -> silencer.Graph:
+    network = networkx.planted_partition_graph(count, size, inside, between, seed=0)
+    A = networkx.to_scipy_sparse_array(network, dtype=float)
+    return silencer.Graph(np.arange(len(network)), A, np.arange(len(network)) // size)
+
+
+def scores(graph: silencer.Graph, metric: str, seeds: int, settings: dict) -> Iterator[float]:
+    """A fit that collapses scores 0."""
+    for seed in range(seeds):
+        estimator = silencer.Silencer(graph.n_classes, random_state=seed, **settings)
+        try:
+            yield agreement(graph.truth, estimator.fit_predict(graph))[metric]
+        except silencer.FitError:
+            yield 0.0
+
+
+def starts() -> Iterator[list[str]]:
+    yield ["Graph", "Score", "Seeds", *STARTS]
+    others = {name: silencer.load_dataset(name) for name in ("dolphins", "citeseer", *REAL_SUITE)}
+    cases = [
+        ("polblogs", silencer.load_dataset("polblogs"), "nmi", 10),
+        ("4 dense blocks of 500", blocks(4, 500, 0.36, 0.28), "ari", 3),
+        ("2 sparse blocks of 5,000", blocks(2, 5000, 16.3e-4, 3.7e-4), "ari", 3),
+        ("lfr, mixing 0.5", lfr(mixing=0.5), "ari", 3),
+        *((name, graph, "ari", 3) for name, graph in others.items() if graph.n_classes < 100),
+    ]
+    for name, graph, metric, seeds in cases:
+        found = [list(scores(graph, metric, seeds, settings)) for settings in STARTS.values()]
+        cells = [f"{np.mean(each):.2f} ({min(each):.2f})" for each in found]
+        yield [name, metric.upper(), str(seeds), *cells]
+
+
+def search() -> Iterator[list[str]]:
+    methods = {"DANMF": DANMF(), "20 x 15": RCDGA()}
+    methods["120 x 500"] = RCDGA(population=120, generations=500)
+    yield ["Graph", *methods]
+    for name in "karate", "football", "polbooks":
+        graphs = [QAttack().apply(silencer.load_dataset(name), seed).graph for seed in range(3)]
+        row = [name]
+        for method in methods.values():
+            start, found = time.process_time(), []
+            for seed, graph in enumerate(graphs):
+                labels = run_method(method, graph, graph.n_classes, seed).labels
+                found.append(agreement(graph.truth, labels)["nmi"])
+            row.append(f"{np.mean(found):.3f}, {(time.process_time() - start) / 3:.2f} s")
+        yield row
+
+
+if __name__ == "__main__":
+    with owning_process():
+        for table in starts, search:
+            if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                for cells in table():
+                    print(f"| {' | '.join(cells)} |", flush=True)
