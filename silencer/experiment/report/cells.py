@@ -39,7 +39,8 @@ def summarise(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
             if np.isfinite(value):
                 samples[cell][seed, graph] = value
 
-        tested, test = {}, TESTS[focus.test]
+        tested: dict[int, dict[str, Any]] = {}
+        test = TESTS[focus.test]
         for _, row in cells.loc[list(samples) if kind.sense else []].groupby(ROW, observed=True):
             ours, others = row.index[row.reference], row.index[~row.reference]
             if len(ours) == 1:

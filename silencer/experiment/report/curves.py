@@ -66,7 +66,8 @@ def _lines(runs: pd.DataFrame, focus: Focus, title: str) -> Any:
         for variant, own in some.groupby("variant", observed=True):
             i = variants.index(variant)
             colour = "black" if {variant} == ours else _COLOURS[i]
-            cells, style = _spread(own, "level"), {"color": colour, "marker": _MARKERS[i]}
+            cells = _spread(own, "level")
+            style: dict[str, Any] = {"color": colour, "marker": _MARKERS[i]}
             if len(variants) <= _MOST_BANDS:
                 handles[i] = _band(ax, cells, **style)
             else:

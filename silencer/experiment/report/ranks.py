@@ -32,9 +32,9 @@ def _draw(ax: Axes, noise: str, scores: pd.DataFrame) -> None:
     # Nemenyi's test follows Friedman's, so without a difference overall no pair has one.
     difference = ranking.critical_difference if ranking.p < ALPHA else np.inf
     bars = cliques(ranks.to_numpy(), difference)
-    for depth, (first, last) in enumerate(bars, 1):
+    for line, (first, last) in enumerate(bars, 1):
         ends = ranks.iloc[[first, last]]
-        ax.plot(ends, [depth / 2] * 2, color="black", lw=3, solid_capstyle="round", clip_on=False)
+        ax.plot(ends, [line / 2] * 2, color="black", lw=3, solid_capstyle="round", clip_on=False)
     top, half = len(bars) / 2 + 0.8, (k + 1) // 2
     for place, (name, rank) in enumerate(ranks.items()):
         left = place < half

@@ -59,10 +59,10 @@ def all_tables(cells: pd.DataFrame, focus: Focus) -> Iterator[Table]:
         ours = set(part.variant[part.reference])
         for half, blocks in over_datasets(part) if name in focus.compared else ():
             suffix = "-no-k" * bool(half)
-            means = {(noise,): _means(block, kind, ours) for noise, block in blocks.items()}
+            means: Rows = {(noise,): _means(block, kind, ours) for noise, block in blocks.items()}
             title = f"{kind.title}, mean over data sets{half}"
             yield from _lay_out(f"{label}:mean{suffix}", title, ["noise"], variants, means)
-            ranks = {(noise,): _ranks(block, kind) for noise, block in blocks.items()}
+            ranks: Rows = {(noise,): _ranks(block, kind) for noise, block in blocks.items()}
             title = f"{kind.title}, mean rank over data sets{half}"
             yield from _lay_out(f"{label}:rank{suffix}", title, ["noise"], variants, ranks)
         if name == focus.main and kind.sense == 1:
