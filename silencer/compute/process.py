@@ -18,7 +18,7 @@ QUIET_MLFLOW = {
 _COMMAND = QUIET_MLFLOW | {
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_LOGGING_LEVEL": "CRITICAL",  # it logs each error, with a traceback, before raising it
     # MLflow would otherwise wait four minutes for a dead server, and longer for a frozen one.
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",
     "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",

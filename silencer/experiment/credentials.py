@@ -11,10 +11,10 @@ _USER = re.compile(
         [^\s/:]* : (?!\d+[/\s;,)]) (?:(?!://).)* (?=@)  # user:password, as against host:port
       | [^\s/:]* : \S* (?=@)                            # a password that starts like a port
       | [^\s/]+ (?=@)                                   # a token in the user's place
-    )""",
+    ) | (?<=\w:/) [^\s/:]+ : \S* (?=@)                  # a URL that was taken for a path""",
     re.VERBOSE,
 )
-_QUERY = re.compile(r"(://[^\s?#]*)(\?\S*)")
+_QUERY = re.compile(r"(\w:/[^\s?#]*)(\?\S*)")
 _SECRET = re.compile(
     r"([?&;][\w.-]*(?:pass|pwd|secret|token|key|sig|credential|auth|odbc_connect)[\w.-]*=)[^&]*",
     re.IGNORECASE,
@@ -23,8 +23,6 @@ _SECRET = re.compile(
 
 def redact(text: str) -> str:
     """`text`, with the user, password and secret parameters of every URL masked."""
-    if "://" not in text:
-        return text
     text = _USER.sub(MASK, text)
     return _QUERY.sub(lambda url: url[1] + _SECRET.sub(rf"\1{MASK}", url[2]), text)
 

@@ -33,7 +33,7 @@ def rerun(run_id: str) -> None:
     )
     job = Job(config)
     for key, value in job.params.items():
-        masked = "://" in str(value) and MASK in str(value)
+        masked = ":/" in str(value) and MASK in str(value)
         require(not masked, f"{key} held a credential, which was not stored; use silencer.main")
     for what, now in job.provenance(job.load(job.config.seed)).items():
         if now != run.data.tags[f"silencer.{what}"]:

@@ -31,12 +31,12 @@ class Outcome:
 
 def run_job(job: Job, context: Context, show: Callback) -> Outcome:
     """Tune if asked, then run. In a sweep, a finished run is not repeated."""
-    experiment = store.experiment_id(job.tracking.experiment)
     best: dict[str, Any] = {}
     protocol: dict[str, Any] = {}
     if job.tuning:
         from silencer.experiment.tuning.search import tune
 
+        experiment = store.experiment_id(job.tracking.experiment)
         best, protocol = tune(job, experiment, context.sweep, show)
         job = job.changed(best)
     name = job.name(["model.lam", "scheduler.eta", *best, *context.overridden])

@@ -28,6 +28,7 @@ from tests.support.running import COMMAND, QUICK, add_method, artifacts, experim
         ("postgresql://me:12/3@db", "postgresql://***@db"),
         ("a=https://token@host b=s3://i:k@bucket", "a=https://***@host b=s3://***@bucket"),
         ("postgresql://db/x?user=me&password=p&a=1", "postgresql://db/x?user=me&password=***&a=1"),
+        ("https:/me:hunter2@host/a.csv: no such file", "https:/***@host/a.csv: no such file"),
         ("sqlite:////home/a@b/study.db", None),
         ("at http://127.0.0.1:5000; the results are in /home/a@b", None),
         ("http://127.0.0.1:5000/#/experiments/1/runs?viewStateShareKey=silencer", None),
@@ -123,10 +124,19 @@ def test_a_full_disk_or_a_read_only_folder(call, code, project, monkeypatch):
         assert line.endswith(os.strerror(code)) and "\n" not in line
 
 
+@pytest.mark.system
+def test_a_store_that_cannot_be_written_gets_one_line(project, monkeypatch):
+    store.experiment_id("silencer")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///file:mlruns/mlflow.db?mode=ro&uri=true")
+    done = subprocess.run([*COMMAND, "method=leiden"], capture_output=True, text=True)
+    assert done.stderr == "error: the store failed: attempt to write a readonly database\n"
+
+
 @pytest.mark.parametrize(
     ("storage", "message"),
     [
         ("study.db", "must be a database URL, such as sqlite:///study.db"),
+        ("postgresql+pg8000://me:a@b@127.0.0.1/optuna", "as %40"),
         ("sqlite:///absent/study.db", "cannot be opened"),
         ("postgresql+pg8000://me@127.0.0.1/optuna", "driver that is missing"),
     ],

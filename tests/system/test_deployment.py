@@ -11,6 +11,7 @@ import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import optuna
 import pytest
 
 from silencer.experiment.report import write_report
@@ -139,3 +140,21 @@ def test_a_server_that_dies_during_the_fit_loses_no_result(project, monkeypatch)
     assert f"cannot reach the MLflow server at {address}" in line
     assert json.loads((folder / "series.json").read_text())["loss"] == [7]
     assert (folder / "communities.csv").exists() and (folder / "metrics.json").exists()
+
+
+def test_two_folders_tune_at_once_in_one_storage(empty_store, tmp_path, monkeypatch):
+    # Each waits inside its first trial until the other is in one too.
+    body = "pathlib.Path('begun').touch()\n"
+    body += "while len(list(pathlib.Path('..').glob('*/begun'))) < 2: time.sleep(0.1)"
+    tuned = ["tuning=grid", "tuning.n_seeds=1", f"tuning.storage=sqlite:///{tmp_path}/shared.db"]
+    with ExitStack() as stack:
+        jobs = []
+        for folder in (tmp_path / "one", tmp_path / "two"):
+            shutil.copytree(empty_store.parent, folder / "mlruns")
+            monkeypatch.chdir(folder)
+            method = add_method("shared", body, "space: {method: {x: {grid: [0.1, 0.2, 0.3]}}}")
+            jobs.append(stack.enter_context(started([*COMMAND, *method, *tuned])))
+        assert [job.wait(300) for job in jobs] == [0, 0]
+    study = optuna.load_study(study_name=None, storage=f"sqlite:///{tmp_path}/shared.db")
+    assert {trial.state.name for trial in study.trials} == {"COMPLETE"}
+    assert {trial.params["method.x"] for trial in study.trials} == {0.1, 0.2, 0.3}

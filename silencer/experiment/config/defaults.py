@@ -15,6 +15,8 @@ SHARED = {
     "model": "silencer.paper.models.DeepNMF",
     "scheduler": "silencer.paper.schedulers.Scheduler",
 }
+# By the id of a node, its last copy. One copy of a parent serves all of its keys.
+_COPIES: dict[int, Any] = {}
 
 
 def register_resolver() -> None:
@@ -46,9 +48,11 @@ def _default(part: str = "", *, _node_: Node, _parent_: DictConfig, _root_: Dict
 
 def _key(node: Node, parent: DictConfig) -> str:
     """OmegaConf tells a resolver its node but not its key. In a copy, each node holds its key."""
-    node, parent = copy.deepcopy((node, parent))
-    OmegaConf.set_readonly(parent, False)
-    for key in parent:
-        if OmegaConf.is_interpolation(parent, str(key)):
-            parent[key] = key
-    return str(node)
+    if id(node) not in _COPIES or str(_COPIES[id(node)]) == str(node):
+        _COPIES.clear()
+        twin = copy.deepcopy(parent, _COPIES)
+        OmegaConf.set_readonly(twin, False)
+        for key in twin:
+            if OmegaConf.is_interpolation(twin, str(key)):
+                twin[key] = key
+    return str(_COPIES[id(node)])

@@ -59,7 +59,7 @@ def latex(experiment: str, legend: Sequence[str], tables: Sequence[Table]) -> st
         lines += [
             "",
             r"\begin{table*}[tp]\centering",
-            rf"\caption{{{_latex_text(title)}}}\label{{{label}}}",
+            rf"\caption{{{_latex_text(title)}}}\label{{{label}}}\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(table.header)}}}\toprule",
             _latex_row(map(Cell, table.header)) + r"\midrule",

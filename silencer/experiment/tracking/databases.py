@@ -1,11 +1,12 @@
 """The URLs of the databases that MLflow and Optuna open."""
 
+import re
 from pathlib import Path
 
 import sqlalchemy
 from sqlalchemy.exc import ArgumentError, DBAPIError, NoSuchModuleError
 
-from silencer.core.errors import InputError
+from silencer.core.errors import InputError, require
 
 
 def sqlite_url(path: Path) -> str:
@@ -15,6 +16,8 @@ def sqlite_url(path: Path) -> str:
 
 def check_database(setting: str, url: str) -> None:
     """Refuse at once, and by the name of its `setting`, a database that cannot be opened."""
+    # The rest of such a password would be taken for the host, and be shown in the driver's error.
+    require(not re.search("://[^/:]*:[^/]*@[^/]*@", url), f"{setting}: write a password's @ as %40")
     try:
         engine = sqlalchemy.create_engine(url)
         engine.connect().close()

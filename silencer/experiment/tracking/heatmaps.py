@@ -32,4 +32,5 @@ def save_heat_maps(rounds: dict[int, csr_array], folder: Path) -> None:
         W = heat_map(rounds[number])
         height = _WIDTH if W.shape[0] == W.shape[1] else _WIDTH // 3
         cell = np.ones((max(height // W.shape[0], 1), _WIDTH // W.shape[1]), dtype=np.float32)
-        imsave(folder / f"round_{number:03d}.png", np.kron(W, cell), **SHADES)
+        path = folder / f"round_{number:03d}.png"
+        imsave(path, np.kron(W, cell), **SHADES, pil_kwargs={"compress_level": 1})

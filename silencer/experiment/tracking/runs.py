@@ -104,8 +104,9 @@ class TrackedRun:
 
 
 def _text(value: Any) -> str:
+    """`value` as text. A list that holds a URL is masked item by item, so that it stays a list."""
     text = str(value)
-    return str(redacted(value)) if "://" in text else text
+    return text if redact(text) == text else str(redacted(value))
 
 
 def create_run(experiment: str, name: str, parent: str | None = None, **tags: str) -> str:

@@ -1,6 +1,7 @@
 """Tuning with Optuna: one stored study for all seeds of a setting, on seeds kept for it alone."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import isfinite
@@ -26,6 +27,7 @@ from silencer.experiment.tuning.space import Space, grid, holds, searched, sugge
 
 # Trials drawn at random, and never pruned, before the sampler and the pruner trust what they saw.
 _STARTUP_TRIALS = 6
+_CREATION_SECONDS = 3
 # The best values of the studies that this process has seen to the end.
 _BEST: dict[tuple[str, str, int], dict[str, Any]] = {}
 
@@ -98,15 +100,13 @@ class Search:
 
     def finish(self, show: Callback) -> dict[str, Any]:
         """Run the trials that are missing, and return the best values."""
+        check_database("tuning.storage", self.storage)
         with store.lock("optuna"):  # the first use of a storage creates its tables
-            check_database("tuning.storage", self.storage)
-            study = optuna.create_study(
-                storage=self.storage,
-                study_name=self.name,
-                direction="maximize",
-                pruner=optuna.pruners.MedianPruner(n_startup_trials=_STARTUP_TRIALS),
-                load_if_exists=True,
-            )
+            try:
+                study = self._open()
+            except Exception:  # a job in another folder may be creating them too
+                time.sleep(_CREATION_SECONDS)
+                study = self._open()
         if study.user_attrs.get("reported", 0) < self.n_trials:
             with tracked(self._parent(), self.fixed | self._lasting_params()) as parent:
                 for turn in range(self.n_trials):
@@ -116,6 +116,15 @@ class Search:
                 self._report(study, parent)
             study.set_user_attr("reported", self.n_trials)
         return self._best(study).params
+
+    def _open(self) -> optuna.Study:
+        return optuna.create_study(
+            storage=self.storage,
+            study_name=self.name,
+            direction="maximize",
+            pruner=optuna.pruners.MedianPruner(n_startup_trials=_STARTUP_TRIALS),
+            load_if_exists=True,
+        )
 
     def _lasting_params(self) -> dict[str, Any]:
         return {key: value for key, value in self.params.items() if key != "tuning.n_trials"}
