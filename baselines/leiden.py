@@ -38,7 +38,23 @@ def _partitions(
 
 @dataclass(frozen=True)
 class Leiden:
-    #: Left out, it is matched to k, or is 1 when there is no k.
+    """Maximise modularity by the Leiden algorithm.
+
+    Parameters
+    ----------
+    resolution : float, optional
+        Larger values give more communities. Left out, it is matched to k, or is 1 without k.
+    passes : int, default=2
+        How often the algorithm runs, each time from the last partition.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(Leiden(), load_dataset("karate"), k=None, seed=0).n_communities
+    4
+    """
+
     resolution: float | None = None
     passes: int = 2
 

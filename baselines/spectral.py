@@ -38,7 +38,23 @@ def embed(A: Adjacency, k: int, regularisation: float, rng: np.random.Generator)
 
 @dataclass(frozen=True)
 class Spectral:
-    #: τ, in units of the mean degree.
+    """Cluster the nodes by the leading eigenvectors of the regularised adjacency.
+
+    Parameters
+    ----------
+    regularisation : float, default=1.0
+        τ, in units of the mean degree.
+    restarts : int, default=10
+        The starts of k-means, of which the best is kept.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> run_method(Spectral(), load_dataset("karate"), k=2, seed=0).n_communities
+    2
+    """
+
     regularisation: float = 1.0
     restarts: int = 10
 

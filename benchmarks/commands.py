@@ -28,7 +28,7 @@ with initialize_config_dir(launch.config_folder(), version_base="1.3"):
     job = Job(compose("config", ["dataset=pubmed", "model.tol=0"]))
 graph = job.load(0)
 store.open_store()
-silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset("cora"))
+silencer.Silencer(7, rounds=1).fit(silencer.load_dataset("cora"))
 start = time.perf_counter()
 scores = run_job(job, Context(Path("."), "", []), ignore).scores
 print(json.dumps([time.perf_counter() - start, scores["fit_seconds"]]))

@@ -10,18 +10,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from silencer.datasets import NAMES
+from silencer.datasets import NAMES, REAL_SUITE
 from silencer.experiment.report.cells import summarise
 from silencer.experiment.report.focus import choose_focus
 from silencer.experiment.report.runs import named_runs
 from silencer.experiment.report.statistics import TOLERANCE
+from silencer.experiment.tracking import store
 
 HERE = Path(__file__).parent
 PAGES = [HERE.parent / "docs" / name for name in ("reproduction.md", "robustness.md")]
 KEY = ["dataset", "noise", "method"]
 METHODS = (
     *("nmf", "dnmf", "dranmf", "danmf", "ne", "nd", "edmot", "rcd_ga", "rcd_se", "silencer"),
-    *("silencer_nmf", "spectral", "leiden", "auto_unsilenced", "auto"),
+    *("silencer_nmf", "spectral", "leiden", "infomap", "auto_unsilenced", "auto"),
 )
 
 
@@ -38,7 +39,8 @@ def cells(experiment: str) -> pd.DataFrame:
 
 def with_paper(experiment: str, metric: str, ours: pd.DataFrame) -> pd.DataFrame:
     paper = pd.read_csv(HERE / "published.csv")
-    paper = paper[(paper.experiment == experiment) & (paper.metric == metric)][[*KEY, "paper"]]
+    printed = experiment.removesuffix("_paper")
+    paper = paper[(paper.experiment == printed) & (paper.metric == metric)][[*KEY, "paper"]]
     unrun = paper[~paper.set_index(KEY).index.isin(ours.set_index(KEY).index)]
     return pd.concat([ours.merge(paper, "left", KEY), unrun], ignore_index=True)
 
@@ -50,13 +52,13 @@ def markdown(table: pd.DataFrame) -> str:
 
 def in_order(table: pd.DataFrame) -> pd.DataFrame:
     """The methods in one order, and the graphs from the smallest and cleanest up."""
-    sizes = {name: i for i, name in enumerate(("er", "ws", "ba", *NAMES))}
+    sizes = {name: i for i, name in enumerate(("er", "ws", "ba", *NAMES, *REAL_SUITE))}
 
     def rank(row: tuple[str, str]) -> tuple:
         name, _, k = row[0].partition(" ")
         return k, sizes.get(name, -1), name, row[1] == "all", row[1] != "none", row[1]
 
-    known = [method for method in METHODS if method in table]
+    known = [name for method in METHODS for name in (method, f"{method}+decoys") if name in table]
     columns = known + [column for column in table if column not in known]
     short = {"regex": True, "repl": "", "pat": r"published |mixed_random | share=0.05|share="}
     table = table.loc[sorted(table.index, key=rank), columns].reset_index()
@@ -117,6 +119,10 @@ def weights(experiment: str) -> str:
 
 def table(found: re.Match[str]) -> str:
     experiment, metric, *kind = found[1].split()
+    stored = store.open_existing().get_experiment_by_name(experiment)
+    if not (stored and next(store.find_runs(stored.experiment_id, role="evaluation"), None)):
+        print(f"{found[1]}: left as it is, since the store has no such runs")
+        return found[0]
     if metric in ("gain", "weights"):
         body = (gain if metric == "gain" else weights)(experiment)
     else:

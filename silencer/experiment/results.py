@@ -156,8 +156,8 @@ def load_runs(experiment: str = "silencer", *, superseded: bool = False) -> pd.D
     After ``python -m silencer.main -m method=leiden,spectral seed=0,1``:
 
     >>> import silencer
-    >>> runs = silencer.load_runs("silencer")
-    >>> runs.groupby("method").nmi.count().to_dict()
+    >>> runs = silencer.load_runs("silencer")  # doctest: +SKIP
+    >>> runs.groupby("method").nmi.count().to_dict()  # doctest: +SKIP
     {'leiden': 2, 'spectral': 2}
     """
     runs = read_runs(experiment)

@@ -167,7 +167,8 @@ def test_runs_load_with_their_types():
 
 def test_the_example_of_load_runs():
     assert not experiment(*re.search("silencer.main (.*)``", silencer.load_runs.__doc__)[1].split())
-    (example,) = doctest.DocTestFinder().find(silencer.load_runs)
+    text = silencer.load_runs.__doc__.replace("# doctest: +SKIP", "")  # it needs these runs
+    example = doctest.DocTestParser().get_doctest(text, {}, "load_runs", None, 0)
     assert doctest.DocTestRunner().run(example) == (0, 3)
 
 

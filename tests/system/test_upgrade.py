@@ -63,6 +63,7 @@ def test_runs_a_study_and_snapshots_of_the_release(tmp_path, monkeypatch, unavai
         again = runs(name)[-1].data
         assert run.data.params.items() <= again.params.items()
         assert again.metrics["nmi"] == pytest.approx(run.data.metrics["nmi"])
+    assert runs()[-2].data.params["method.modules"] == "louvain"
 
     # New runs and studies go into the same stores, beside the old ones.
     assert not experiment(*tuned, *QUICK)

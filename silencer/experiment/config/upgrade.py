@@ -9,15 +9,22 @@ _MOVED = {
     "silencer.schedulers": "silencer.paper.schedulers",
     "silencer.silencing": "silencer.paper.loop",
 }
+# The settings that its classes lacked, with the values that do what they did.
+_ADDED = {"silencer.baselines.edmot.EdMot": {"modules": "louvain"}}
 
 
 def upgraded(config: dict[str, Any]) -> dict[str, Any]:
-    return {"measurer": {"name": "loss"}} | _follow_moves(config)
+    if "measurer" in config:  # which only that release's configs lack
+        return config
+    return {"measurer": {"name": "loss"}} | _upgraded_node(config)
 
 
-def _follow_moves(node: Any) -> Any:
+def _upgraded_node(node: Any) -> Any:
     if not isinstance(node, dict):
         return node
-    node = {key: _follow_moves(value) for key, value in node.items()}
-    module, _, name = node.get("_target_", "").rpartition(".")
-    return node | {"_target_": f"{_MOVED[module]}.{name}"} if module in _MOVED else node
+    node = {key: _upgraded_node(value) for key, value in node.items()}
+    target = node.get("_target_", "")
+    module, _, name = target.rpartition(".")
+    if module in _MOVED:
+        node["_target_"] = f"{_MOVED[module]}.{name}"
+    return _ADDED.get(target, {}) | node

@@ -1,5 +1,6 @@
 """What a report is about: its reference, its metrics and its test."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -42,7 +43,7 @@ _ON_REQUEST = {
 }
 _COMPARED = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
 _SENSES = {"max": 1, "min": -1}
-_PAPER_TABLES = {f"table{number}" for number in range(2, 8)}
+_PAPER_TABLES = re.compile(r"table[2-7](_paper)?")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def choose_focus(
     metrics: Sequence[str] = (),
     test: str | None = None,
 ) -> Focus:
-    test = test or ("rank-sum" if experiment in _PAPER_TABLES else "paired")
+    test = test or ("rank-sum" if _PAPER_TABLES.fullmatch(experiment) else "paired")
     require_choice("the test", test, TESTS)
     if metrics:
         chosen = dict(_metric(runs, name) for name in metrics)
