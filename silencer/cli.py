@@ -176,8 +176,8 @@ def _parser() -> argparse.ArgumentParser:
         "file",
         type=Path,
         metavar="FILE",
-        help="an edge list (text, .gz or .xlsx), "
-        "or a .graphml, .gexf, .gml, .net, .mtx, .npz or .mat file",
+        help="a table of edges or a matrix (text, .gz, .xlsx or .parquet), or a .graphml, .gexf, "
+        ".gml, .net, .json, .sif, .adjlist, .mtx, .npz or .mat file",
     )
     add("-k", type=int, help="the number of communities (default: chosen from the graph)")
     add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
@@ -201,23 +201,34 @@ def _parser() -> argparse.ArgumentParser:
     add("--html", type=Path, metavar="FILE", help="a report in one self-contained page")
     # An option that is not given is not passed on, so its default is that of read_graph.
     add = detect.add_argument_group("reading", argument_default=argparse.SUPPRESS).add_argument
-    add("--truth", type=Path, metavar="FILE", help="nodes and their known classes; prints scores")
+    add(
+        "--truth",
+        type=Path,
+        metavar="FILE",
+        help="nodes and their known classes, or the name of a node attribute; prints scores",
+    )
     add("--source", metavar="COLUMN", help="one end of an edge: a heading, or a position from 1")
     add("--target", metavar="COLUMN", help="the other end")
     add("--weight", metavar="COLUMN", help="the column, edge attribute or variable with weights")
     add("--ignore-weights", action="store_true", help="give every edge the same weight")
     add("--count-repeats", action="store_true", help="weigh a pair by how often it is listed")
+    add("--drop-negative", action="store_true", help="leave out the edges of negative weight")
     add(
         "--format",
         metavar="NAME",
-        help="edgelist, xlsx, graphml, gexf, gml, pajek, mtx, npz or mat (default: by the suffix)",
+        help="edgelist, xlsx, parquet, adjlist, sif, graphml, gexf, gml, pajek, json, mtx, npz "
+        "or mat (default: by the suffix)",
     )
     either = argparse.BooleanOptionalAction
+    add("--layout", metavar="NAME", help="what a table's rows hold: edges, matrix or neighbours")
+    add("--two-mode", action=either, help="whether the two ends are two kinds of node")
+    add("--skip-rows", type=int, metavar="N", help="how many lines stand above the table")
     add("--header", action=either, help="whether the first row names the columns")
     add("--comments", action=either, help="whether lines that start with # or %% are skipped")
     add("--separator", metavar="MARK", help="one character, tab or space")
     add("--decimal", metavar="MARK", help="point or comma")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--network", metavar="NAME", help="one of a file's several graphs, by name or position")
     add("--encoding", metavar="NAME", help="for text that is not UTF-8, such as cp1252 or utf-16")
 
     add_commands(commands)

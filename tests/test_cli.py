@@ -144,7 +144,10 @@ def test_nothing_heavy_is_imported(arguments, unwanted):
 
 
 def test_report_passes_on_its_defaults(capsys, monkeypatch):
-    module = SimpleNamespace(write_report=lambda name, folder, reference: folder / name / reference)
+    def write_report(experiment, folder, reference, **_):
+        return folder / experiment / reference
+
+    module = SimpleNamespace(write_report=write_report)
     monkeypatch.setitem(sys.modules, "silencer.experiment.report", module)
     assert cli.main(["report", "table2"]) == 0
     assert capsys.readouterr().out == f"{Path('report/table2/silencer')}\n"

@@ -14,3 +14,8 @@ separator: ${default:}
 decimal: ${default:}
 sheet: ${default:}
 encoding: ${default:}
+layout: ${default:}
+two_mode: ${default:}
+skip_rows: ${default:}
+drop_negative: ${default:}
+network: ${default:}

@@ -24,6 +24,9 @@ class Graph:
         Class numbers from 0, and -1 for a node whose class is unknown.
     summary : str, optional
         The line in which `read_graph` says what it read, merged and dropped.
+    node_data : dict of ndarray, optional
+        The attributes that a file or an object gave its nodes, by name, in the order of `nodes`.
+        None stands where a node lacks one.
 
     Examples
     --------
@@ -40,6 +43,7 @@ class Graph:
     adjacency: Adjacency
     truth: Array | None = None
     summary: str = field(default="", kw_only=True)
+    node_data: dict[str, Array] = field(default_factory=dict, kw_only=True)
 
     @property
     def n_nodes(self) -> int:
@@ -57,6 +61,18 @@ class Graph:
                 "silencer, silencer_nmf, nmf, danmf and spectral accept it"
             )
         return self.adjacency
+
+
+def is_standard(A: object) -> bool:
+    """Whether a square matrix has the form that `Graph` describes, in a few passes over it."""
+    if not (isinstance(A, csr_array) and A.dtype == np.float64 and A.indices.dtype == np.int32):
+        return False
+    positive = A.data.min(initial=1) > 0 and np.isfinite(A.data.max(initial=0))
+    if not (positive and A.has_canonical_format) or A.diagonal().any():
+        return False
+    # A matrix and its transpose agree on a random vector only if they are equal.
+    probe = np.random.default_rng(0).random(A.shape[0])
+    return np.allclose(A @ probe, A.T @ probe, rtol=1e-12, atol=0)
 
 
 def from_edges(n: int, sources: Array, targets: Array, weights: Array | None = None) -> csr_array:

@@ -1,134 +1,165 @@
 """Graphs from the objects of networkx, igraph, SciPy, NumPy and pandas."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.sparse import coo_array, issparse, sparray, spmatrix
+from scipy.sparse import issparse
 
-from silencer.core.adjacency import Array
-from silencer.core.errors import InputError, require
-from silencer.core.graph import Graph
-from silencer.io import limits
+from silencer.core.adjacency import SparseLowRank
+from silencer.core.errors import require
+from silencer.core.graph import Graph, is_standard
 from silencer.io.edges import Edges, merge, objects
-from silencer.io.tables import headings
+from silencer.io.matrix import from_matrix, real_numbers
+from silencer.io.network import columns, described
+from silencer.io.options import Options
 
 if TYPE_CHECKING:
     import igraph
     import networkx
     import pandas as pd
+    from numpy.typing import ArrayLike
+    from scipy.sparse import sparray, spmatrix
 
-GraphLike: TypeAlias = (
-    "Graph | networkx.Graph | igraph.Graph | pd.DataFrame | sparray | spmatrix | ArrayLike"
-)
+    GraphLike: TypeAlias = (
+        Graph | networkx.Graph | igraph.Graph | pd.DataFrame | sparray | spmatrix | ArrayLike
+    )
+else:  # Annotations are evaluated for `dataset=file`, which should not import those libraries.
+    GraphLike = Any
 
 
 def as_graph(data: GraphLike) -> Graph:
-    """`data` as a Graph. Nodes keep their objects and, except from an edge list, their order."""
+    """`data` as a Graph, for a caller that takes no reader options. An array must be square."""
     if isinstance(data, Graph):
-        return data
-    for library, name, convert in (
-        ("networkx", "Graph", _from_networkx),
-        ("igraph", "Graph", _from_igraph),
-        ("pandas", "DataFrame", _from_frame),
-    ):
-        # An object of a library that nobody has imported cannot exist.
-        if isinstance(data, getattr(sys.modules.get(library), name, ())):
-            return merge(convert(data))[0]
+        return checked(data)
+    options = Options(keywords=True)
+    if issparse(data) or isinstance(data, np.ndarray):
+        options = replace(options, layout="matrix", two_mode=False)
+    return merge(from_object(data, options))
+
+
+def checked(graph: Graph) -> Graph:
+    """A user's Graph, with its adjacency brought into the standard form as any matrix is."""
+    nodes, A, n = graph.nodes, graph.adjacency, len(graph.nodes)
+    shape = getattr(A, "shape", None) or np.shape(A)
+    require(shape == (n, n), f"a Graph of {n:,} nodes cannot have an adjacency of shape {shape}")
+    if not isinstance(nodes, np.ndarray):
+        graph = replace(graph, nodes=(nodes := objects(nodes)))
+    require(nodes.ndim == 1 and len(set(nodes.tolist())) == n, "a Graph's nodes must be distinct")
+    if graph.truth is not None:
+        truth = np.asarray(graph.truth)
+        require(truth.shape == (n,), f"the truth needs a class for each of {n:,} nodes")
+        if truth.dtype.kind not in "iu":
+            truth = np.unique(truth, return_inverse=True)[1]
+        graph = graph if truth is graph.truth else replace(graph, truth=truth)
+    if isinstance(A, SparseLowRank) or is_standard(A):
+        return graph
+    edges = replace(from_matrix(A, Options()), nodes=nodes)
+    return replace(graph, adjacency=merge(edges).adjacency)
+
+
+def from_object(data: Any, options: Options) -> Edges:
+    """Nodes keep their objects and, except from a table, their order."""
+    options.refuse("a Python object", "skip_rows", "network", "sheet", "separator")
+    if _is(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
+        data = data.to_frame("weight")
+    if _is(data, "pandas", "DataFrame"):
+        return _from_rows(data, options)
+    if _is(data, "networkx", "Graph") or _is(data, "igraph", "Graph"):
+        options.refuse("a graph", "source", "layout", "two_mode")
+        return (_from_networkx if _is(data, "networkx", "Graph") else _from_igraph)(data, options)
+    if isinstance(data, Graph):
+        options.refuse("a Graph", "source", "weight", "layout", "two_mode")
+        edges = from_matrix(data.sparse("a reader option"), options)
+        require(len(edges.nodes) == data.n_nodes, "a Graph needs a row for each of its nodes")
+        once = edges.sources <= edges.targets if is_standard(data.adjacency) else slice(None)
+        weights = None if edges.weights is None else edges.weights[once]
+        ends = edges.sources[once], edges.targets[once]
+        return Edges(objects(data.nodes), *ends, weights, node_data=data.node_data)
+    if isinstance(data, Set | Iterator):  # such as networkx's G.edges, or a zip
+        data = list(data)
     require(
         issparse(data) or isinstance(data, list | tuple) or hasattr(data, "__array__"),
-        "expected a Graph, a networkx or igraph graph, an adjacency matrix or a DataFrame of "
-        f"edges, not {type(data).__name__}",
+        "expected a Graph, a networkx or igraph graph, an adjacency matrix, or a DataFrame or "
+        f"list of edges, not {type(data).__name__}",
     )
-    return merge(from_matrix(data))[0]
+    if not issparse(data) and _lists_edges(data, options):
+        return _from_rows(data if isinstance(data, list | tuple) else np.asarray(data), options)
+    options.refuse("a matrix", "source", "weight")
+    return from_matrix(data, options)
 
 
-def from_matrix(matrix: Any) -> Edges:
-    if not issparse(matrix):
-        matrix = _numbers(matrix, "an adjacency matrix")
-    require(matrix.ndim == 2, f"an adjacency matrix has 2 dimensions, not {matrix.ndim}")
-    limits.check_matrix(*matrix.shape)
-    entries = coo_array(matrix)
-    weights = _numbers(entries.data, "an adjacency matrix")
-    return Edges(np.arange(matrix.shape[0]), entries.row, entries.col, weights)
+def _is(data: Any, library: str, name: str) -> bool:
+    # An object of a library that nobody has imported cannot exist.
+    return isinstance(data, getattr(sys.modules.get(library), name, ()))
 
 
-def _numbers(values: Any, what: str) -> Array:
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind not in "cmM":
-            return array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{what} must hold real numbers: {error}") from error
-    raise InputError(f"{what} must hold real numbers, not {array.dtype}")
+def _lists_edges(data: Any, options: Options) -> bool:
+    """Whether the rows of an array or a list are edges. Few rows of numbers may be either."""
+    if options.layout or options.source:
+        return options.layout != "matrix"
+    rows = data if isinstance(data, list | tuple) else np.asarray(data)
+    require(np.iterable(rows) and len(rows), "the graph has no edges")
+    if not isinstance(rows[0], list | tuple | np.ndarray) or len(rows[0]) not in (2, 3):
+        return False
+    if not all(isinstance(cell, int | float | complex | np.number | np.bool) for cell in rows[0]):
+        return True
+    if len(rows) == len(rows[0]):
+        matrix = real_numbers(rows, "an adjacency matrix")
+        tuples, empty = isinstance(rows[0], tuple), not matrix.diagonal().any()
+        mirrored = np.array_equal(matrix, matrix.T) and (empty or (len(rows) > 2 and not tuples))
+        doubt = not mirrored and (tuples or not empty)
+    else:  # as edges, zeros and ones would join two nodes again and again
+        doubt = len(rows) > 2 and all(cell in (0, 1) for row in rows for cell in row)
+    require(
+        not doubt,
+        f"these {len(rows)} rows of {len(rows[0])} numbers could be edges, or an adjacency matrix, "
+        "which is bipartite if it is not square; pass layout='edges' or layout='matrix'",
+    )
+    return len(rows) != len(rows[0])
 
 
-def optional_weights(values: Sequence[Any]) -> Array | None:
-    """Weights from an edge attribute, where an edge that lacks it counts 1."""
-    if all(value is None for value in values):
-        return None
-    return _numbers([1 if value is None else value for value in values], "the weight attribute")
-
-
-def igraph_ends(network: Any) -> tuple[Array, Array]:
-    pairs = np.array(network.get_edgelist(), np.int32).reshape(-1, 2)
-    return pairs[:, 0], pairs[:, 1]
-
-
-def _from_networkx(network: Any) -> Edges:
-    index = {node: i for i, node in enumerate(network)}
-    sources, targets, weights = [], [], []
-    for source, target, weight in network.edges(data="weight"):
-        sources.append(index[source])
-        targets.append(index[target])
-        weights.append(weight)
-    ends = np.array([sources, targets], np.int32)
-    return Edges(objects(index), ends[0], ends[1], optional_weights(weights))
-
-
-def _from_igraph(network: Any) -> Edges:
-    nodes: Array = np.arange(network.vcount())
-    if "name" in network.vs.attributes() and len(set(network.vs["name"])) == len(nodes):
-        nodes = objects(network.vs["name"])
-    weights = optional_weights(network.es["weight"]) if network.is_weighted() else None
-    return Edges(nodes, *igraph_ends(network), weights)
-
-
-def _from_frame(frame: Any) -> Edges:
+def _from_rows(rows: Any, options: Options) -> Edges:
     import pandas as pd
 
-    # A small edge list with default labels also has equal rows and columns.
-    labelled = len(frame) > 3 or not isinstance(frame.index, pd.RangeIndex)
-    if labelled and frame.index.equals(frame.columns):
-        return replace(from_matrix(frame.to_numpy()), nodes=objects(frame.index))
+    from silencer.io.dataframes import from_frame
 
-    names = [str(name) for name in frame.columns]
-    ends = headings.named_ends(names) or headings.paired_ends(names)
-    weight = headings.named_weight(names)
-    others = [column for column in range(len(names)) if column != weight]
-    require(
-        ends or len(others) == 2,
-        f"the DataFrame has the columns {headings.listed(names)}; "
-        "call them source, target and, if there is one, weight",
-    )
-    source, target = (frame.iloc[:, column] for column in ends or others)
-    if source.dtype != target.dtype:  # a common number type could round large ids
-        source, target = source.astype(object), target.astype(object)
-    codes, nodes = pd.factorize(pd.concat([source, target]))
-    codes = codes.reshape(2, -1)
+    if isinstance(rows, pd.DataFrame):
+        return from_frame(rows, options)
+    frame = pd.DataFrame(list(rows) if isinstance(rows, tuple) else rows)
+    options = replace(options, layout=options.layout or "edges")
+    if options.layout == "edges" and options.source is None:
+        options = replace(options, source="0", target="1")
+    edges = from_frame(frame, options)
+    # Beside weights, an array holds its ids as floats.
+    if edges.nodes.dtype.kind == "f":
+        require(
+            np.all(edges.nodes % 1 == 0),
+            "the ends of the edges are no whole numbers; pass layout='matrix' for a matrix",
+        )
+        return replace(edges, nodes=edges.nodes.astype(np.int64))
+    return edges
 
-    def place(row: int) -> str:
-        return f"row {frame.index[row]}"
 
-    if (codes < 0).any():
-        raise InputError(f"{place(codes.min(axis=0).argmin())}: an end of the edge is missing")
-    weights = None if weight is None else _numbers(frame.iloc[:, weight], repr(names[weight]))
-    edges = Edges(np.asarray(nodes), codes[0], codes[1], weights, place=place)
-    if edges.nodes.dtype != object:
-        return edges.reordered(np.argsort(edges.nodes))
-    if all(isinstance(node, str) for node in edges.nodes):
-        return edges.sorted()
-    return edges.reordered(np.argsort([repr(node) for node in edges.nodes]))
+def _from_networkx(network: Any, options: Options) -> Edges:
+    index = {node: i for i, node in enumerate(network)}
+    sources, targets, values = [], [], []
+    for source, target, attributes in network.edges(data=True):
+        sources.append(index[source])
+        targets.append(index[target])
+        values.append(attributes)
+    ends = np.array([sources, targets], np.int32)
+    edges = Edges(objects(index), ends[0], ends[1], undirected=not network.is_directed())
+    return described(edges, columns(list(network.nodes.values())), columns(values), options)
+
+
+def _from_igraph(network: Any, options: Options) -> Edges:
+    of_nodes = {name: network.vs[name] for name in network.vs.attributes()}
+    nodes = np.arange(network.vcount())
+    if "name" in of_nodes and len(set(of_nodes["name"])) == len(nodes):
+        nodes = objects(of_nodes.pop("name"))
+    ends = np.array(network.get_edgelist(), np.int32).reshape(-1, 2)
+    edges = Edges(nodes, ends[:, 0], ends[:, 1], undirected=not network.is_directed())
+    return described(edges, of_nodes, {k: network.es[k] for k in network.es.attributes()}, options)

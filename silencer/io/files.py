@@ -74,6 +74,10 @@ def as_utf8(content: Iterable[bytes], encoding: str) -> bytes:
     return output.getvalue()
 
 
+def read_text(path: Path, encoding: str) -> str:
+    return as_utf8(blocks(path), encoding).decode()
+
+
 def check_archive(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())

@@ -8,21 +8,25 @@ from typing import TYPE_CHECKING
 
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph
+from silencer.io.convert import GraphLike, checked, from_object
 from silencer.io.edges import Edges, merge
 from silencer.io.files import naming
+from silencer.io.formats.signatures import FORMATS, format_of
 from silencer.io.options import Options
+from silencer.io.wording import listed
 
 if TYPE_CHECKING:
     from silencer.io.tables.table import Table
 
-FORMATS = ("edgelist", "xlsx", "mtx", "npz", "mat", "gml", "pajek", "graphml", "gexf")
-_SUFFIXES = {"net": "pajek", "paj": "pajek", "xlsm": "xlsx", "xml": "graphml", "mm": "mtx"}
-_UNREADABLE = {"pkl", "pickle", "gpickle", "xls", "ods", "json", "parquet", "zip", "npy", "dot"}
+_TABLES = ("edgelist", "xlsx", "parquet")
+_MATRICES = ("mtx", "npz", "mat")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+
+log = logging.getLogger("silencer")
 
 
 def read_graph(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | GraphLike,
     truth: str | os.PathLike[str] | None = None,
     source: str | int | None = None,
     target: str | int | None = None,
@@ -35,19 +39,24 @@ def read_graph(
     separator: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str = Options.encoding,
+    layout: str | None = None,
+    two_mode: bool | None = None,
+    skip_rows: int | None = None,
+    drop_negative: bool = False,
+    network: str | int | None = None,
 ) -> Graph:
     """Read an undirected graph, and log a line that says what was read, merged and dropped.
 
-    An option left at None is worked out from the file. Where that leaves two readings, an
+    An option left at None is worked out from the input. Where that leaves two readings, an
     InputError names the option that settles it.
 
     Parameters
     ----------
-    path : str or path
-        The graph's file.
+    path : path, DataFrame, networkx or igraph graph, matrix, list of edges or Graph
+        The graph's file, or an object that holds the graph.
     truth : str or path, optional
-        A table of nodes and their classes, joined by name.
+        A table of nodes and their classes, joined by name; or the name of a node attribute.
     source, target, weight : str or int, optional
         A column's heading, or its position from 1. `weight` also names an edge attribute, or the
         variable of a MATLAB file.
@@ -56,7 +65,7 @@ def read_graph(
     count_repeats : bool
         An edge's weight is the number of times that its pair is listed.
     format : str, optional
-        One of `FORMATS`, in place of what the file's suffix says.
+        Such as "edgelist", "graphml" or "pajek", in place of what the file's suffix says.
     header : bool, optional
         Whether the first row names the columns.
     comments : bool, optional
@@ -69,6 +78,16 @@ def read_graph(
         The name of a workbook's sheet.
     encoding : str
         The encoding of a text file.
+    layout : {"edges", "matrix", "neighbours"}, optional
+        Whether a row of a table is one edge, a row of a matrix, or a node and its neighbours.
+    two_mode : bool, optional
+        Whether the two ends are two kinds of node, which stay apart even where they share a name.
+    skip_rows : int, optional
+        How many lines, or rows of a sheet, stand above the table.
+    drop_negative : bool
+        Leave out the edges of negative weight, which are otherwise an error.
+    network : str or int, optional
+        Which of a file's several graphs to read: its name, or its position from 1.
 
     Returns
     -------
@@ -77,21 +96,19 @@ def read_graph(
 
     Examples
     --------
-    >>> import pathlib, tempfile
+    >>> import pandas as pd
     >>> from silencer import read_graph
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "calls.csv")
-    ...     _ = path.write_text("from,to\\nann,bob\\nbob,ann\\nbob,cat\\n")
-    ...     graph = read_graph(path, count_repeats=True)
+    >>> calls = pd.DataFrame({"from": ["ann", "bob", "bob"], "to": ["bob", "ann", "cat"]})
+    >>> graph = read_graph(calls, count_repeats=True)
     >>> graph.nodes.tolist()
     ['ann', 'bob', 'cat']
     >>> graph.adjacency.toarray()[1].tolist()
     [2.0, 0.0, 1.0]
     """
-    path = Path(path)
-    # A config file gives a column's position as a number.
-    source, target, weight, sheet = (
-        None if name is None else str(name) for name in (source, target, weight, sheet)
+    file = Path(path) if isinstance(path, str | os.PathLike) else None
+    # A config file gives a position as a number.
+    source, target, weight, sheet, network = (
+        None if name is None else str(name) for name in (source, target, weight, sheet, network)
     )
     options = Options(
         source=source,
@@ -104,62 +121,99 @@ def read_graph(
         decimal=decimal,
         sheet=sheet,
         encoding=encoding,
+        layout=layout,
+        two_mode=two_mode,
+        skip_rows=skip_rows,
+        drop_negative=drop_negative,
+        network=network,
+        keywords=file is None,
     )
     if format is not None:
         require_choice("--format", format, FORMATS)
-    with naming(path):
-        edges = _edges(path, format or _format(path), options)
-        if options.ignore_weights:
-            edges = replace(edges, weights=None)
-        graph, summary = merge(edges, count_repeats)
-        require(graph.sparse("a file").nnz, f"the graph has no edges ({summary})")
+    if file is not None:
+        with naming(file):
+            graph = _merged(
+                _edges(file, format or format_of(file), options), options, count_repeats
+            )
+    elif isinstance(path, Graph) and options == Options(keywords=True):
+        graph = checked(path)
+    else:
+        graph = _merged(from_object(path, options), options, count_repeats)
+        graph = replace(graph, truth=path.truth) if isinstance(path, Graph) else graph
     if truth is not None:
-        from silencer.io.tables.truth import join_truth
-
-        with naming(Path(truth)):
-            plain = replace(options, separator=None, sheet=None)
-            table = _table(Path(truth), _format(Path(truth)), plain)
-            classes, coverage = join_truth(table, graph.nodes)
-        graph, summary = replace(graph, truth=classes), f"{summary}; {coverage}"
-    logging.getLogger("silencer").info("Read %s: %s", path.name, summary)
-    return replace(graph, summary=summary)
+        graph = _with_truth(graph, truth, options)
+    if not isinstance(path, Graph):
+        log.info("Read %s: %s", file.name if file else type(path).__name__, graph.summary)
+    return graph
 
 
-def _format(path: Path) -> str:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:]
-    require(
-        suffix not in _UNREADABLE,
-        f".{suffix} files are not read; save it as CSV, .xlsx, GraphML, GEXF, GML, Pajek, "
-        "Matrix Market, .npz or .mat",
-    )
-    return suffix if suffix in FORMATS else _SUFFIXES.get(suffix, "edgelist")
+def _merged(edges: Edges, options: Options, count_repeats: bool) -> Graph:
+    if options.ignore_weights:
+        edges = replace(edges, weights=None)
+    if edges.lookalikes:
+        message = "Names such as %r and %r are spelt differently, so they are different nodes."
+        log.warning(message, *edges.lookalikes)
+    graph = merge(edges, count_repeats, options.drop_negative)
+    require(graph.sparse("a file").nnz, f"the graph has no edges ({graph.summary})")
+    return graph
+
+
+def _with_truth(graph: Graph, truth: str | os.PathLike[str], options: Options) -> Graph:
+    from silencer.io.tables.frames import from_attribute
+    from silencer.io.tables.truth import join_truth
+
+    file, name = Path(truth), os.fspath(truth)
+    if name in graph.node_data and not file.is_file():
+        classes, note = join_truth(from_attribute(graph.nodes, graph.node_data[name]), graph.nodes)
+    else:
+        require(
+            file.exists() or not graph.node_data,
+            f"{name}: No such file or node attribute; the attributes are {listed(graph.node_data)}",
+        )
+        with naming(file):
+            plain = Options(comments=options.comments, encoding=options.encoding)
+            classes, note = join_truth(_table(file, format_of(file), plain), graph.nodes)
+    return replace(graph, truth=classes, summary=f"{graph.summary}; {note}".removeprefix("; "))
 
 
 def _table(path: Path, format: str, options: Options) -> "Table":
     if format == "xlsx":
-        from silencer.io.formats import workbook
-
-        return workbook.read_table(path, options)
-    from silencer.io.formats import delimited
-
-    return delimited.read_table(path, options)
+        from silencer.io.formats.workbook import read_table
+    elif format == "parquet":
+        from silencer.io.formats.parquet import read_table
+    else:
+        from silencer.io.formats.delimited import read_table
+    return read_table(path, options)
 
 
 def _edges(path: Path, format: str, options: Options) -> Edges:
     # Each reader is imported only when needed, with the libraries behind it.
-    if format in ("edgelist", "xlsx"):
-        from silencer.io.tables.edge_table import table_edges
-        from silencer.io.tables.table import release_memory
+    if format in _TABLES:
+        import pyarrow
 
+        from silencer.io.formats.conventions import table_edges
+
+        options.refuse("a table", "network")
         edges = table_edges(_table(path, format, options), options)
-        release_memory()
+        # Arrow keeps freed memory for itself, where NumPy cannot use it.
+        pyarrow.default_memory_pool().release_unused()
         return edges.sorted()
-    require(options.source is None, f"--source and --target apply to edge lists, not to {format}")
-    if format in ("mtx", "npz", "mat"):
+    if format in _MATRICES:
         from silencer.io.formats.matrices import read_matrix
 
+        options.refuse(format, "source", "skip_rows", "network")
         return read_matrix(path, format, options)
-    from silencer.io.formats import markup, networks
+    from silencer.io.formats import gml, lists, markup, node_link, pajek
+    from silencer.io.network import chosen
+    from silencer.io.tables.names import lookalikes, text
 
-    readers = {"gml": networks.read_gml, "pajek": networks.read_pajek}
-    return readers.get(format, markup.read_markup)(path, options).sorted()
+    options.refuse(format, "source", "skip_rows", "layout", "two_mode")
+    read = {
+        "adjlist": lists.read_adjlist,
+        "sif": lists.read_sif,
+        "gml": gml.read_gml,
+        "pajek": pajek.read_pajek,
+        "json": node_link.read_json,
+    }.get(format, markup.read_markup)
+    edges = chosen(read(path, options), options).edges(options).sorted()
+    return replace(edges, lookalikes=lookalikes(text(edges.nodes)))

@@ -166,10 +166,42 @@ GRAPHML += "<graph>%s</graph></graphml>"
             "a.gml",
             GML % "directed 0 edge [ source 1 target 2 value 4 ] "
             "edge [ source 2 target 1 value 4 ] edge [ source 2 target 3 ]",
-            [4, 1],
+            [8, 1],
             "weights from 'value'",
         ),
+        (
+            "a.gml",
+            GML % "directed 1 edge [ source 1 target 2 value 4 ] "
+            "edge [ source 2 target 1 value 4 ] edge [ source 2 target 3 ]",
+            [4, 1],
+            "weight 1 for 1 edge without it",
+        ),
         ("a.net", "*Vertices 3\n*Arcs\n1 2 4\n2 1 4\n*Edges\n2 3\n", [4, 1], "merged 1"),
+        ("a.net", "*Vertices 3\n*Edges\n1 2 4\n2 1 3 c Red\n2 3 c Red\n", [7, 1], "merged 1"),
+        ("a.net", "*Vertices 3\n*Matrix\n0 4 0\n4 0\n2\n0 2 0\n", [4, 2], "merged 2"),
+        ("a.mtx", MTX + "integer general\n3 3 2\n1 2 1.5\n3 2 2\n", [1.5, 2], "2 weighted"),
+        (
+            "a.gexf",
+            '<gexf><graph><edges><edge source="1" target="2" weight="9"><attvalues>'
+            '<attvalue for="weight" value="1" end="1"/><attvalue for="weight" value="3" start="1"/>'
+            '</attvalues></edge><edge source="2" target="3"/></edges></graph></gexf>',
+            [4, 1],
+            "over time",
+        ),
+        (
+            "a.json",
+            '{"nodes": [{"name": "1"}, {"name": "2"}, {"name": "3"}], "links": '
+            '[{"source": 0, "target": 1, "value": 4}, {"source": 1, "target": 2, "value": 2}]}',
+            [4, 2],
+            "names from 'name'",
+        ),
+        (
+            "a.json",
+            '[{"data": {"id": 9, "source": 1, "target": 2}}, {"data": {"source": 3, "target": 2}}]',
+            [1, 1],
+            "ignored edge attribute 'id'",
+        ),
+        ("a.sif", "2 pp 1 3\n3\n", [1, 1], "interaction type 'pp'"),
         ("a.net", "*Network x\n*Vertices 3\n*Edgeslist\n2 1 3", [1, 1], "2 unweighted"),
         (
             "a.mtx",
@@ -214,7 +246,20 @@ def test_paths_of_three_nodes(tmp_path, caplog, name, text, weights, summary):
             "nodes are more than the limit",
         ),
         ("a.mtx", MTX + f"pattern general\n9 9 {10**12}\n1 2\n", "edges are more than the limit"),
-        ("a.mtx", MTX + "pattern general\n2 3 1\n1 2\n", "bipartite"),
+        ("a.mtx", MTX + "real general\n3 3 1\n1 2 1,5\n", "line 3: ',' is no part of a number"),
+        ("a.json", "[" * 10_000, "nesting"),
+        ("a.json", '{"nodes": [{"id": "a"}], "links": [{"source": "a", "target": "b"}]}', "id 'b'"),
+        ("a.json", '{"a": 1}', "neither node-link"),
+        ("a.sif", "a b\nb c\n", "line 1: .*--format edgelist"),
+        ("a.sif", "a pp " + "b" * 2_000_000, "limit"),
+        ("a.adjlist", "a " * 1_000_000, "limit"),
+        ("a.csv", ("0," * 6000 + "\n") * 3, "columns are more than the limit"),
+        ("a.txt", "strict digraph {\n a -> b\n}\n", "DOT files are not read"),
+        ("a.txt", '// by hand\ngraph "G" {\n a -- b\n}\n', "DOT files are not read"),
+        ("a.txt", "dl n=3 format=edgelist1\ndata:\n1 2\n2 3\n", "UCINET"),
+        ("a.txt", "c roads\np sp 3 2\na 1 2 7\na 2 3 7\n", "DIMACS"),
+        ("a.txt", "3 2\n2\n1 3\n2\n", "METIS"),
+        ("a.gml", GML % "edge [ source 1 target 2 sign -1 ]", "--weight sign --drop-negative"),
         (
             "a.mtx",
             MTX + "real general\n% note\n3 3 2\n1 2 1\n2 3 -1\n",
@@ -236,7 +281,7 @@ def test_paths_of_three_nodes(tmp_path, caplog, name, text, weights, summary):
         ("a.gexf", "<gexf>\n<graph>", "line 2: not valid XML"),
         *[
             (f"a.{suffix}", "a,b\n", "not a valid")
-            for suffix in ["xlsx", "npz", "mat", "gz", "mtx"]
+            for suffix in ["xlsx", "npz", "mat", "gz", "mtx", "json", "parquet", "net", "gml"]
         ],
         *[(f"a.{suffix}", "", "empty") for suffix in ["xlsx", "gml", "graphml"]],
         ("a.gpickle", "x", "not read"),

@@ -24,7 +24,7 @@ def edges(graph):
 @pytest.fixture(params=[(200, 1000), (2, 1000), (2, 5)], ids=["csv module", "arrow", "both"])
 def read(request, tmp_path, monkeypatch, caplog):
     """Read text. With a short head, even these small files reach the fast parser."""
-    monkeypatch.setattr(delimited, "HEAD_ROWS", request.param[0])
+    monkeypatch.setattr(delimited, "FIRST_ROWS", request.param[0])
     monkeypatch.setattr(delimited, "BLOCK_BYTES", request.param[1])
     caplog.set_level(logging.INFO, "silencer")
 
@@ -67,6 +67,14 @@ CLEAN = "source,target,weight\n" + BODY
         "A long list of friends\n" + BODY.replace(",", " "),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN + "Total,,1238\n",
+        CLEAN + "\nCollected in May,,\n",
+        CLEAN + "Source: our survey,,\n",
+        ",0,1,2\n0,a,b,1.5\n1,b,c,2\n2,c,a,1234.5\n",
+        "a;b;{'value': 1.5}\nb;c;{'value': np.int64(2)}\nc;a;{'value': 1234.5}\n",
+        "Source,Target,Type,Weight\na,b,Undirected,1\nb,a,Undirected,0.5\n"
+        "b,c,Directed,2\nc,b,Directed,2\nc,a,Directed,1234.5\n",
+        "Ties\n\nname,c,b,a,Total\na,1234.5,1.5,-,1236\nb,2,-,1.5,3.5\nc,-,2,1234.5,1236.5\n",
+        ",a,b,c\na,,,\nb,1.5,,\nc,1234.5,2,\n",
         "Character,Friend,Weight (kg)\n" + BODY,
         "source,target,weight\na,b,1.5\nb,c,2\nsource,target,weight\nc,a,1234.5\n",
         "weight,target,source\n1.5,a,b\n2,b,c\n1234.5,c,a\n",
@@ -96,6 +104,10 @@ def test_weighted_forms_give_the_clean_graph(read, text):
         "A title\t\n\t\na\tb\nb\tc\nc\ta\n",
         "gene1,gene2\na,b\nb,c\nc,a\n",
         "0,1\na,b\nb,c\nc,a\n",
+        "source,target,w_id\na,b,7\nb,c,9\nc,a,4\n",
+        "date,from_user,to_user\n2020-01-01,a,b\n2020-01-02,b,c\n2020-01-03,c,a\n",
+        "person,partner,from,to\na,b,1990,1995\nb,c,1995,2001\nc,a,2001,2002\n",
+        ",a,b,c\na,,x,x\nb,x,,x\nc,x,x,\n",
         "a b {}\nb c {}\nc a # closes it\n",
         "id,sender,recipient,year\n1,a,b,2001\n2,b,c,2002\n3,c,a,2003\n",
         "# source target time\na b 1700000000\nb c 1700000001\nc a 1700000002\n",
@@ -154,11 +166,19 @@ def test_names_come_back_as_given(read, text, nodes):
         ('a,b\nb,c\nc,"d\nd,e\ne,f\n', "line 3: a quote is not closed"),
         ('a,b\nb,c\nc,"d\n', "line 3: a quote is not closed"),
         ("a\nb\nc\n", "one column"),
-        ("% bip unweighted\n1 1\n1 2\n", "bipartite"),
         ("user,item\n1,1\n1,2\n2,1\n", "bipartite"),
         ("source,target\n1,2.0\n2,3.0\n", "line 2: .*whole numbers"),
-        (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "adjacency matrix"),
-        ("0,1,1\n1,0,1\n1,1,0\n", "adjacency matrix"),
+        ("1,2\n2,3\n3,4\n4,5\n5,NA\n", "line 5: the id 'NA' stands among whole numbers"),
+        ("\t2\n2\t3\n3\t4\n", "line 1: .*no source"),
+        ("a,b\nb,c\n#REF!,a\n", "line 3: '#REF!' is no node"),
+        ("(1, 2)\n(2, 3)\n(3, 1)\n", "hold punctuation"),
+        ("a\tb,c\nb\ta,c\nc\ta,b\nd\ta\n", "several names"),
+        (
+            ",a,b,c,d\na,0,1,1,0\nb,1,0,1,0\nc,1,ask,0,1\nd,0,0,1,0\n",
+            "line 4: .*'ask' is not a number",
+        ),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nC,1,1,0\n", "'C', 'c' name only a row or only a column"),
+        (",a,b,c\na,0,1,-1\nb,1,0,1\nc,-1,1,0\n", "line 2: .*weight -1.*--drop-negative"),
         ("a,b,1e308\nb,c,1e308\n", "too large"),
         ("a,b\nb,c\0\n", "line 2: the byte 00"),
         ("a" * 1_000_001, "limit"),
@@ -217,8 +237,9 @@ def test_one_line_says_what_was_read(read, caplog):
     graph = read("source,target,weight,year\na,b,1,2000\nb,a,1,2001\nc,c,1,2002\nb,d,0,2003\n")
     assert caplog.messages == [
         "Read in.csv: 4 nodes, 1 weighted edge; merged 1 repeated edge; dropped 1 self-loop; "
-        "dropped 1 edge of weight 0; 2 nodes without an edge; weights from column 'weight'; "
-        "ignored column 'year'"
+        "dropped 1 edge of weight 0; 2 nodes without an edge; "
+        "edges between columns 'source' and 'target'; weights from column 'weight'; "
+        "ignored column 'year'; first edge 'a' to 'b' with weight 1"
     ]
     assert caplog.messages == [f"Read in.csv: {graph.summary}"]
 

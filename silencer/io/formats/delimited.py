@@ -21,39 +21,28 @@ import pyarrow.csv
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.io.files import as_utf8, short_lines
+from silencer.io.formats.signatures import check_is_table
 from silencer.io.options import Options
 from silencer.io.tables import headings
-from silencer.io.tables.numbers import is_number
-from silencer.io.tables.table import SAMPLE_ROWS, Row, Table, from_rows, stack
+from silencer.io.tables.numbers import FAILED, is_number
+from silencer.io.tables.table import HEAD_ROWS, Row, Table, from_rows, stack
 
-HEAD_ROWS = SAMPLE_ROWS
+#: How many rows the csv module reads before Arrow's parser may take over.
+FIRST_ROWS = HEAD_ROWS
 BLOCK_BYTES = 8_000_000
 
-# Some of these would pass for an edge list, and give a wrong graph.
-_OTHER_FORMATS = {
-    "mtx": rb"%+MatrixMarket",
-    "gml": rb"(?:(?:Creator|Version) .*\s+)*graph\s*\[",
-    "pajek": rb"(?i)\*(?:vertices|network)\s",
-    "graphml": rb"<\?xml|<graphml|<gexf",
-}
-
-# What networkx's write_edgelist puts after each edge, and a remark at the end of a line.
-_ATTRIBUTES = re.compile(r" \{(?:'.*)?\}$| # .*")
-_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,})]+)")
+# networkx writes nodes that are tuples without quotes, though they hold separators.
+_TUPLES = r"(\([^()\"]*\))({0})(\([^()\"]*\))(?={0}|$)"
 
 
 def read_table(path: Path, options: Options) -> Table:
     data = as_utf8(short_lines(path), options.encoding)
     require(data and not data.isspace(), "the file is empty")
-    for name, opening in _OTHER_FORMATS.items():
-        require(
-            not re.match(opening, data[:1000].lstrip()),
-            f"line 1: this is no table; pass --format {name} to read it as a graph",
-        )
+    check_is_table(data, path, options)
     marks = () if options.comments is False else ("#", "%")
-    separator = options.separator or _separator(data, marks)
+    separator = options.separator or _separator(data, marks, options.skip_rows or 0)
     rows = _Rows(data, separator, marks)
-    head = list(islice(rows, HEAD_ROWS))
+    head = list(islice(rows, FIRST_ROWS))
     require(head, "it holds only comments; pass --no-comments if names start with # or %")
     parts = from_rows(_commented_header(rows, head) + head)
     with rows.file as file:
@@ -86,15 +75,34 @@ class _Rows:
             self.line += 1
             if not self._record:  # inside quotes, every line is part of a cell
                 text = line.strip()
-                if text.startswith(self.marks):
+                if text.startswith(self.marks) and not re.match(FAILED, text):
                     self.comments.append((self.line, text))
                     continue
                 if not text:
                     continue
                 if self.separator == " ":
-                    line = _ATTRIBUTES.sub(_weight_only, text.replace("\t", " ")).rstrip() + "\n"
+                    line = text.replace("\t", " ").partition(" # ")[0].rstrip() + "\n"
+                if text[0] == "(" or text[-1] == "}" or '\\"' in text:
+                    line = self._quoted(line.removesuffix("\n")) + "\n"
             self._record.append(line)
             yield line
+
+    def _quoted(self, line: str) -> str:
+        """The line with the quotes of CSV, where networkx wrote none or Gephi its own."""
+        if line.startswith("("):
+            line = re.sub("^" + _TUPLES.format(re.escape(self.separator)), r'"\1"\2"\3"', line)
+        if (
+            (at := line.find(self.separator + "{") + 1)
+            and line[-1] == "}"
+            and '"' not in line[at:]
+            and line[at + 1] in "'}"
+        ):
+            return line[: at - 1] if line[at:] == "{}" else f'{line[:at]}"{line[at:]}"'
+        try:
+            next(self._parse(iter([line]), strict=True))
+        except csv.Error:
+            return line.replace('\\"', '""')
+        return line
 
     def until(self, stop: int) -> Iterator[Row]:
         while self.file.tell() < stop and (row := next(self, None)):
@@ -122,35 +130,31 @@ class _Rows:
         return self.line - len(self._record) + 1, cells
 
 
-def _weight_only(attributes: re.Match[str]) -> str:
-    weight = _WEIGHT.search(attributes[0])
-    return f" {weight[1]}" if weight else ""
-
-
-def _separator(data: bytes, marks: tuple[str, ...]) -> str:
+def _separator(data: bytes, marks: tuple[str, ...], skipped: int) -> str:
     """The mark that splits the most of the first rows alike; white space if none splits half."""
-    samples = {separator: _sample(data, separator, marks) for separator in "\t;,| "}
+    samples: dict[str, list[Sequence[str]]] = {separator: [] for separator in "\t;,| "}
     shares = {}
     for separator, rows in samples.items():
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1 and " {'" not in cells[0])
-        if separator != " " and 2 * widths.total() >= len(rows) > 0:
+        with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
+            kept = (cells for line, cells in _Rows(data, separator, marks) if line > skipped)
+            rows.extend(islice(kept, HEAD_ROWS))
+        widths = Counter(
+            len(c) for c in rows if len(c) > 1 and not re.search(r"^\([^)]*$| \"?\{'", c[0])
+        )
+        split = any(all(cells[:2]) or any(cells[2:]) for cells in rows if len(cells) > 1)
+        if separator != " " and split and 2 * widths.total() >= len(rows):
             shares[separator] = max(widths.values()) / len(rows)
-    best = max(shares, key=shares.__getitem__, default=" ")
-    # Spaces also separate where they stand beside tabs, or between numbers.
+    best, words = max(shares, key=shares.__getitem__, default=" "), samples[" "]
+    # Spaces also separate where they stand beside tabs, between numbers or between the two ends.
     spaced = any(" " in cell.strip() for cells in samples[best] for cell in cells)
-    if spaced and len(set(map(len, samples[" "]))) == 1:
-        numbers = all(is_number(cell) for cells in samples[" "] for cell in cells)
-        if numbers or (best == "\t" and shares[best] < 1):
+    if spaced and len(set(map(len, words))) == 1 < len(words[0]):
+        numbers = all(is_number(cell) for cells in words[1:] or words for cell in cells)
+        first, second = ({cells[i] for cells in words} for i in (0, 1))
+        first_only = all(" " in c[0] and " " not in c[-1] for c in samples[best])
+        is_pair = first_only and 3 * len(first & second) > len(first)
+        if numbers or (best == "\t" and (shares[best] < 1 or is_pair)):
             return " "
     return best
-
-
-def _sample(data: bytes, separator: str, marks: tuple[str, ...]) -> list[Sequence[str]]:
-    rows = []
-    with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
-        for _, cells in islice(_Rows(data, separator, marks), SAMPLE_ROWS):
-            rows.append(cells)
-    return rows
 
 
 def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:
@@ -158,7 +162,8 @@ def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:
     for line, text in [comment for comment in rows.comments if comment[0] < head[0][0]][-1:]:
         cells = text.lstrip("#% ").split(None if rows.separator == " " else rows.separator)
         ends = headings.named_ends(cells) or headings.paired_ends(cells)
-        if ends and len(cells) == len(head[0][1]) and not headings.named_ends(head[0][1]):
+        fits = len(cells) == len(head[0][1]) and not any(map(is_number, cells))
+        if ends and fits and not headings.named_ends(head[0][1]):
             return [(line, cells)]
     return []
 
@@ -168,7 +173,8 @@ def _regular(
 ) -> list[pa.ChunkedArray]:
     """The columns, if each line of the block is one row of `width` cells; else nothing."""
     signs = [f"{before}{mark}" for mark in marks for before in "\n\t "]
-    signs += ["  ", "\n ", " \n", " {"] if separator == " " else [' "']
+    signs += ["  ", "\n ", " \n"] if separator == " " else [' "']
+    signs += [separator + "{", "\n(", '\\"']
     if separator == " ":
         block = block.replace(b"\t", b" ").replace(b" {}\n", b"\n")
     block = block.removesuffix(b"\n")

@@ -1,24 +1,25 @@
 """GraphML and GEXF, which both list nodes and edges with keyed attributes.
 
-They are streamed through expat: the readers of networkx and igraph lose the direction of an
-undirected edge, which the rule for repeated weights needs, and cannot say where a bad one stands.
+They are streamed through expat: the readers of networkx and igraph refuse or drop some of what
+other programs write, and cannot say where a bad weight stands.
 """
 
-from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from xml.parsers import expat
-
-import numpy as np
 
 from silencer.core.errors import InputError, require
 from silencer.io import limits
-from silencer.io.edges import Edges, objects
 from silencer.io.files import blocks
-from silencer.io.formats.networks import node_names, weight_attribute
+from silencer.io.network import Network, Values, number, typed
 from silencer.io.options import Options
 
+_NUMBERS = {"int", "integer", "long", "short", "byte", "float", "double"}
+_OVER_TIME = "added up the values that an edge has over time"
 
-def read_markup(path: Path, options: Options) -> Edges:
+
+def read_markup(path: Path, options: Options) -> list[Network]:
     document = _Document()
     try:
         for block in blocks(path):
@@ -29,48 +30,31 @@ def read_markup(path: Path, options: Options) -> Edges:
         raise InputError(f"line {error.lineno}: not valid XML: {cause}") from error
     except (ValueError, LookupError) as error:
         raise InputError(f"line {document.parser.CurrentLineNumber}: {error}") from error
+    return document.networks
 
-    ids, lines = list(document.index), document.lines
-    labels = {
-        key: [values.get(i) for i in range(len(ids))]
-        for key, values in document.values["node"].items()
-    }
-    names, notes = node_names(ids, labels)
-    key, note = weight_attribute(document.values["edge"], options)
-    weights = None
-    if key is not None:
-        given, weights = document.values["edge"][key], np.empty(len(lines))
-        for edge, line in enumerate(lines):
-            text = given.get(edge, document.defaults.get(("edge", key), "1"))
-            try:
-                weights[edge] = float(text)
-            except ValueError:
-                raise InputError(f"line {line}: the weight {text!r} is not a number") from None
-    ends = np.array(document.ends, np.int32).reshape(-1, 2)
-    return Edges(
-        objects(names),
-        ends[:, 0],
-        ends[:, 1],
-        weights,
-        notes + note,
-        lambda edge: f"line {lines[edge]}",
-    )
+
+@dataclass
+class _Key:
+    """The declaration of an attribute. One that holds a drawing has no title."""
+
+    title: str
+    numeric: bool = False
+
+    def value(self, text: str) -> Any:
+        return typed(text) if self.numeric else text
 
 
 class _Document:
     def __init__(self) -> None:
-        self.index: dict[str, int] = {}
-        self.ends: list[int] = []
-        self.lines: list[int] = []
-        #: By "node" or "edge", then the attribute's name, then the item's number.
-        self.values: dict[str, dict[str, dict[int, str]]] = {
-            kind: defaultdict(dict) for kind in ("node", "edge")
-        }
-        self.defaults: dict[tuple[str, str], str] = {}
-        self._titles: dict[tuple[str, str], str] = {}
-        self._open: list[tuple[str, dict[str, str], int]] = []
+        self.networks: list[Network] = []
+        #: By "node" or "edge", and then by id or title.
+        self._keys: dict[str, dict[str, _Key]] = {"node": {}, "edge": {}}
+        self._defaults: dict[str, Values] = {"node": {}, "edge": {}}
+        #: The open elements: the tag, its XML attributes, and the values of a node or an edge.
+        self._open: list[tuple[str, dict[str, str], Values]] = []
         self._text: list[str] = []
-        self._graphs = 0
+        self._timed: set[str] = set()
+        self._direction = ""
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self._start
@@ -78,55 +62,90 @@ class _Document:
         self.parser.CharacterDataHandler = self._text.append
         self.parser.EntityDeclHandler = lambda *_: require(False, "XML entities are not read")
 
-    def _node(self, name: str | None) -> int:
-        if name is None:
-            raise InputError("a node needs an id, and an edge a source and a target")
-        return self.index.setdefault(name, len(self.index))
-
     def _start(self, tag: str, given: dict[str, str]) -> None:
-        tag, number, depth = tag.rpartition(":")[2], -1, len(self._open)
+        tag, depth = tag.rpartition(":")[2], len(self._open)
+        values: Values = {}
+        if depth and self._open[-1][0] == "NodeLabel":  # its text comes before its children
+            self._drawn_label()
         self._text.clear()
         if depth >= limits.NESTING:
             limits.check(depth + 1, limits.NESTING, "levels of nesting")
         if not depth:
             require(tag in ("graphml", "gexf"), f"<{tag}> starts neither GraphML nor GEXF")
-        elif tag == "node":
-            number = self._node(given.get("id"))
-            if "label" in given:
-                self.values[tag]["label"][number] = given["label"]
         elif tag == "edge":
-            number = len(self.lines)
-            self.ends += self._node(given.get("source")), self._node(given.get("target"))
-            self.lines.append(self.parser.CurrentLineNumber)
-            if "weight" in given:
-                self.values[tag]["weight"][number] = given["weight"]
+            values = self._edge(given)
+        elif tag == "node":
+            require("id" in given and self.networks, "a node needs an id, and a graph around it")
+            values = self.networks[-1].nodes.setdefault(given["id"], dict(self._defaults[tag]))
+            if "label" in given:
+                values["label"] = given["label"]
         elif tag in ("key", "attribute"):
-            title = given.get("attr.name") or given.get("title") or ""
-            for kind in self._kinds(given):
-                self._titles[kind, given.get("id", "")] = title
+            name, kind = given.get("id", ""), given.get("attr.type") or given.get("type")
+            title = given.get("attr.name") or given.get("title") or name
+            # Gephi's weights that change over time have this id, whatever their title.
+            title = "" if "yfiles.type" in given else name if name == "weight" else title
+            for scope in self._scopes(given):
+                self._keys[scope][name] = _Key(title, kind in _NUMBERS)
         elif tag == "graph" and depth == 1:
-            self._graphs += 1
-            require(self._graphs == 1, "a second graph starts here; a file must hold one")
+            self.networks.append(Network(given.get("id", "")))
+            self._direction = given.get("edgedefault") or given.get("defaultedgetype", "undirected")
         elif tag == "hyperedge":
             raise InputError("hyperedges are not read")
-        self._open.append((tag, given, number))
+        self._open.append((tag, given, values))
 
-    def _kinds(self, declaration: dict[str, str]) -> list[str]:
+    def _edge(self, given: dict[str, str]) -> Values:
+        if "source" not in given or "target" not in given or not self.networks:
+            raise InputError("an edge needs a source and a target, and a graph around it")
+        values = dict(self._defaults["edge"])
+        if "weight" in given:
+            values["weight"] = given["weight"]
+        undirected = given.get("type", self._direction) != "directed"
+        if "directed" in given:
+            undirected = given["directed"] in ("false", "0")
+        line = self.parser.CurrentLineNumber
+        self.networks[-1].add(given["source"], given["target"], values, undirected, line)
+        self._timed.clear()
+        return values
+
+    def _scopes(self, declaration: dict[str, str]) -> list[str]:
         """Whether an attribute is declared for nodes, edges or both."""
         scope = declaration.get("for") or next(
             (given.get("class") for tag, given, _ in self._open if tag == "attributes"), "all"
         )
-        return [kind for kind in self.values if scope in (kind, "all")]
+        return [kind for kind in self._keys if scope in (kind, "all")]
 
     def _end(self, _: str) -> None:
-        tag, given, _number = self._open.pop()
-        if tag == "default":
+        tag, given, _values = self._open.pop()
+        if tag in ("data", "attvalue") and len(self._open) > 1:
+            kind, _given, values = self._open[-1 if tag == "data" else -2]
+            name = given.get("key") or given.get("for") or given.get("id", "")
+            if kind in self._keys and (key := self._keys[kind].get(name) or _Key(name)).title:
+                value = given.get("value", "".join(self._text))
+                if kind == "node":
+                    value = key.value(value)
+                elif tag == "attvalue":
+                    value = self._over_time(key.title, values.get(key.title), value)
+                values[key.title] = value
+        elif tag == "default":
             declaration = self._open[-1][1]
-            for kind in self._kinds(declaration):
-                title = self._titles.get((kind, declaration.get("id", "")), "")
-                self.defaults[kind, title] = "".join(self._text)
-        elif tag in ("data", "attvalue") and len(self._open) > 1:
-            kind, _given, number = self._open[-1 if tag == "data" else -2]
-            key = given.get("key") or given.get("for") or given.get("id", "")
-            if kind in self.values and (title := self._titles.get((kind, key), key)):
-                self.values[kind][title][number] = given.get("value", "".join(self._text))
+            for scope in self._scopes(declaration):
+                if (key := self._keys[scope].get(declaration.get("id", ""), _Key(""))).title:
+                    self._defaults[scope][key.title] = key.value("".join(self._text))
+        elif tag in ("NodeLabel", "Label.Text"):
+            self._drawn_label()
+
+    def _over_time(self, title: str, earlier: Any, value: Any) -> Any:
+        """The first value of an edge replaces its static one, and further numbers add to it."""
+        first, second = number(earlier), number(value)
+        if title in self._timed and first is not None and second is not None:
+            if _OVER_TIME not in self.networks[-1].notes:
+                self.networks[-1].notes.append(_OVER_TIME)
+            return first + second
+        self._timed.add(title)
+        return value
+
+    def _drawn_label(self) -> None:
+        """yEd keeps a node's label inside its drawing."""
+        owners = [(tag, values) for tag, _, values in self._open if tag in ("node", "edge")]
+        if owners and owners[-1][0] == "node" and (label := "".join(self._text).strip()):
+            owners[-1][1].setdefault("label", label)

@@ -2,48 +2,59 @@
 
 import io
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import scipy.io
 import scipy.sparse
 
-from silencer.core.errors import require
+from silencer.core.errors import InputError, require
 from silencer.io import limits
-from silencer.io.convert import from_matrix
 from silencer.io.edges import Edges, objects
 from silencer.io.files import as_utf8, check_archive, parsing, short_lines
+from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
-from silencer.io.tables import headings
+from silencer.io.wording import listed, mention
+
+#: A matrix, notes for the summary, and where the file lists an entry.
+_Read = tuple[Any, list[str], Callable[[int], str] | None]
 
 
 def read_matrix(path: Path, format: str, options: Options) -> Edges:
     """Nodes are named by their row numbers, counted as the format counts them."""
     read, first = {"mtx": (_market, 1), "npz": (_npz, 0), "mat": (_matlab, 1)}[format]
     with parsing(f".{format}"):
-        edges = read(path, options)
-    edges = replace(
-        edges,
-        nodes=objects(map(str, range(first, first + len(edges.nodes)))),
-        notes=[*edges.notes, f"nodes are rows, numbered from {first}"],
+        matrix, notes, place = read(path, options)
+        # SciPy trusts stored indices, and a damaged one would make it read outside the arrays.
+        if hasattr(matrix, "check_format"):
+            matrix.check_format(full_check=True)
+        edges = from_matrix(matrix, options, first)
+    return replace(
+        edges.noting(*notes, f"nodes are rows, numbered from {first}"),
+        nodes=objects(map(str, edges.nodes.tolist())),
+        weights=None if np.all(edges.weights == 1) else edges.weights,
+        place=place,
     )
-    return replace(edges, weights=None) if np.all(edges.weights == 1) else edges
 
 
-def _market(path: Path, options: Options) -> Edges:
+def _market(path: Path, options: Options) -> _Read:
     blocks = short_lines(path)
     start = next(blocks, b"")
     if size := re.search(rb"(?m)^\s*(\d+)\s+(\d+)[ \t]*(\d*)", start):
-        limits.check_matrix(int(size[1]), int(size[2]), int(size[3] or int(size[1]) ** 2))
+        limits.check_matrix(int(size[1]), int(size[2]), int(size[3] or int(size[1]) * int(size[2])))
     # Network Repository writes the banner with one %.
     data = b"%%" + as_utf8(chain([start], blocks), options.encoding).lstrip(b"%")
-    rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
+    rows, columns, entries, layout, field, symmetry = scipy.io.mminfo(io.BytesIO(data))
     limits.check_matrix(rows, columns, entries)
     require(entries <= len(data), f"it declares {entries:,} entries and is too short to hold them")
+    data, first_entry = _whole_numbers(data)
     if layout == "array":
-        return from_matrix(scipy.io.mmread(io.BytesIO(data), spmatrix=False))
+        return scipy.io.mmread(io.BytesIO(data), spmatrix=False), [], None
+    more = len(first_entry.split()) > (2 if field == "pattern" else 3)
     require(symmetry != "skew-symmetric", "a skew-symmetric matrix has negative weights")
     # Entries are read as listed: mirrored, a file that holds both triangles would double.
     data = re.sub(symmetry.encode(), b"general", data, count=1, flags=re.IGNORECASE)
@@ -52,18 +63,35 @@ def _market(path: Path, options: Options) -> Edges:
         lines = (i for i, text in enumerate(io.BytesIO(data), 1) if text.strip()[:1] not in b"%")
         return f"line {next(line for i, line in enumerate(lines) if i > entry)}"
 
-    return replace(from_matrix(scipy.io.mmread(io.BytesIO(data), spmatrix=False)), place=place)
+    notes = [f"ignored the columns that a {field} matrix does not have"] if more else []
+    return scipy.io.mmread(io.BytesIO(data), spmatrix=False), notes, place
 
 
-def _npz(path: Path, options: Options) -> Edges:
+def _whole_numbers(data: bytes) -> tuple[bytes, bytes]:
+    """The file with numbers that SciPy reads to their end, and the line of its first entry.
+
+    SciPy stops in silence at what it does not expect: the point in a file that says "integer",
+    a decimal comma, or Fortran's D for an exponent.
+    """
+    lines = re.match(rb"((?:[ \t]*(?:%.*)?\n)*.*\n?)\s*(.*)", data)
+    assert lines is not None  # every part of the pattern may be empty
+    head, entries = lines[1], data[lines.end(1) :].translate(bytes.maketrans(b"dD", b"ee"))
+    if odd := entries.translate(None, b"0123456789eE+-. \t\n"):
+        at = entries.index(odd[:1])
+        line = head.count(b"\n") + entries.count(b"\n", 0, at) + 1
+        raise InputError(f"line {line}: {odd[:1].decode('latin-1')!r} is no part of a number")
+    return re.sub(rb"(?i)\binteger\b", b"real", head, count=1) + entries, lines[2]
+
+
+def _npz(path: Path, options: Options) -> _Read:
     check_archive(path)
     with np.load(path, allow_pickle=False) as arrays:
         require("format" in arrays, "it holds no matrix saved by scipy.sparse.save_npz")
         limits.check_matrix(*arrays["shape"].tolist())
-    return _checked(scipy.sparse.load_npz(path))
+    return scipy.sparse.load_npz(path), [], None
 
 
-def _matlab(path: Path, options: Options) -> Edges:
+def _matlab(path: Path, options: Options) -> _Read:
     with path.open("rb") as file:
         require(
             scipy.io.matlab.matfile_version(file)[0] < 2,
@@ -81,7 +109,8 @@ def _matlab(path: Path, options: Options) -> Edges:
             dense = kind not in ("sparse", "logical")
             limits.check_matrix(shape[0], shape[1], shape[0] * shape[1] * dense)
             matrix = scipy.io.loadmat(file, variable_names=[name], spmatrix=False)[name]
-    return replace(_checked(matrix), notes=[f"variable {name!r}"])
+    others = mention("ignored variable", (other for other in variables if other != name))
+    return matrix, [f"variable {name!r}", *others], None
 
 
 def _adjacency_variable(variables: dict[str, tuple[tuple[int, ...], str]]) -> str:
@@ -92,16 +121,9 @@ def _adjacency_variable(variables: dict[str, tuple[tuple[int, ...], str]]) -> st
         or (len(shape) == 2 and min(shape) > 1 and kind not in ("cell", "char"))
     }
     require(matrices, "it holds no matrix")
-    names = [name for name, shape in matrices.items() if shape[0] == shape[1]] or list(matrices)[:1]
+    names = [name for name, shape in matrices.items() if shape[0] == shape[1]] or list(matrices)
     require(
         len(names) == 1,
-        f"any of {headings.listed(names)} could be the adjacency matrix; name it with --weight",
+        f"any of {listed(names)} could be the adjacency matrix; name it with --weight",
     )
     return names[0]
-
-
-def _checked(matrix: object) -> Edges:
-    # SciPy trusts stored indices, and a damaged one would make it read outside the arrays.
-    if hasattr(matrix, "check_format"):
-        matrix.check_format(full_check=True)
-    return from_matrix(matrix)

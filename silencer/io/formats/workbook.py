@@ -1,63 +1,89 @@
-"""A sheet of an Excel workbook as a Table."""
+"""A sheet of an Excel workbook as a Table, through calamine."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
-import openpyxl
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from silencer.core.errors import require
+from silencer.core.words import counted
 from silencer.io.files import check_archive, parsing
+from silencer.io.formats.sheet_xml import unseen_cells
 from silencer.io.options import Options
 from silencer.io.tables import headings
 from silencer.io.tables.table import Row, Table, from_rows, stack
-
-_HEAD_ROWS = 12
+from silencer.io.wording import listed, mention
 
 
 def read_table(path: Path, options: Options) -> Table:
-    with parsing("Excel"), warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+    with parsing("Excel"), ZipFile(path) as archive, path.open("rb") as file:
         check_archive(path)
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        sheet = _sheet(book, options.sheet)
-        return replace(stack(from_rows(_rows(sheet))), unit=f"sheet {sheet.title!r}, row")
-
-
-def _sheet(book: Any, wanted: str | None) -> Any:
-    """The sheet asked for; else the only one with a table, or with source and target columns."""
-    sheets, titles = book.worksheets, headings.listed(book.sheetnames)
-    if wanted is not None:
+        book = CalamineWorkbook.from_filelike(file)
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        titles = [sheet.name for sheet in sheets]
         require(
-            wanted in book.sheetnames, f"no sheet is called {wanted!r}; the sheets are {titles}"
+            options.sheet in (None, *titles),
+            f"no sheet is called {options.sheet!r}; the sheets are {listed(titles)}",
         )
-        return book[wanted]
-    heads = {s: [cells for _, cells in islice(_rows(s), _HEAD_ROWS)] for s in sheets}
-    visible = [s for s in sheets if s.sheet_state == "visible"]
-    tables = [s for s in visible if any(sum(map(bool, cells)) > 1 for cells in heads[s])]
-    headed = [s for s in tables if any(map(headings.named_ends, heads[s]))]
-    candidates = headed or tables or sheets[:1]
-    require(len(candidates) == 1, f"several of the sheets {titles} hold a table; pass --sheet")
-    return candidates[0]
+        shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        wanted = [options.sheet] if options.sheet else ["Edges"] if "Edges" in shown else shown
+        tables = {title: table for title in wanted if (table := _table(book, archive, title))}
+        title = _choose(tables)
+        table, read = tables[title], [title]
+        # NodeXL lists the nodes, with those that have no edge, on a sheet of their own.
+        if (
+            title == "Edges"
+            and "Vertices" in titles
+            and (nodes := _table(book, archive, "Vertices"))
+        ):
+            names = list(filter(None, nodes.columns[0].to_pylist()))
+            if names[:1] == ["Vertex"]:
+                table, read = replace(table, nodes=names[1:]), [title, "Vertices"]
+    return table.noting(*mention("ignored sheet", (t for t in titles if t not in read)))
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs declare a wrong size
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        cells = [_text(cell) for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, [*cells, ""]
+def _choose(tables: dict[str, Table]) -> str:
+    """The only sheet with source and target columns, or with a table."""
+    require(tables, "it holds no rows of data")
+    wide = [t for t in tables if any(sum(map(bool, row)) > 1 for row in tables[t].head)]
+    headed = [t for t in wide if any(map(headings.named_ends, tables[t].head[:12]))]
+    titles = headed or wide or list(tables)[:1]
+    require(len(titles) == 1, f"each of the sheets {listed(titles)} holds a table; pass --sheet")
+    return titles[0]
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
+def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
+    unseen = unseen_cells(archive, title)
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    # Cells that are merged down a column all show the value of the first.
+    merged = [(top, left, end) for (top, left), (end, _) in sheet.merged_cell_ranges if end > top]
+    for top, left, end in merged:
+        for row in grid[top + 1 : end + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    if not (parts := from_rows(_rows(grid, unseen))):
+        return None
+    notes = [f"sheet {title!r}"] + [f"filled {counted(len(merged), 'merged cell')}"] * bool(merged)
+    return replace(stack(parts), unit=f"sheet {title!r}, row", notes=notes)
+
+
+def _rows(grid: list[list[Any]], unseen: dict[int, dict[int, int]]) -> Iterator[Row]:
+    for number, row in enumerate(grid, 1):
+        cells = [cell if type(cell) is str else _text(cell) for cell in row]
+        for column, digits in unseen.get(number, {}).items():
+            cells += [""] * (column + 1 - len(cells))
+            if not digits:
+                cells[column] = "#FORMULA!"
+            elif type(row[column]) is not str and cells[column].isdecimal():
+                cells[column] = cells[column].zfill(digits)
+        if "".join(cells).strip():
+            yield number, cells
+
+
+def _text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    # The format 000 shows 7 as 007, and the name is what the sheet shows.
-    if type(value) is int and set(cell.number_format) == {"0"}:
-        return str(value).zfill(len(cell.number_format))
-    return "" if value is None else str(value)
+        return str(int(value))
+    return value.value if isinstance(value, CellError) else str(value)

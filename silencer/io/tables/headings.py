@@ -4,23 +4,32 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-_ENDS = [
-    ("source src", "target tgt trg dst dest destination"),
-    ("from", "to"),
-    ("sender", "recipient receiver"),
-    ("origin", "destination dest"),
-    ("head", "tail"),
-    ("ego", "alter"),
-    ("citing", "cited"),
-    ("follower", "followee followed following"),
-    ("parent", "child"),
-    ("bait", "prey"),
-]
-_FILLERS = {"node", "vertex", "id", "name", "edge"}
+_ENDS = {
+    "source src": "target tgt trg dst dest destination",
+    "from": "to",
+    "sender": "recipient receiver",
+    "origin": "destination dest",
+    "head": "tail",
+    "ego": "alter",
+    "citing": "cited",
+    "follower": "followee followed following",
+    "parent": "child",
+    "bait": "prey",
+}
+_NAMED = {first: seconds.split() for firsts, seconds in _ENDS.items() for first in firsts.split()}
+_PAIRED = {"1": "2", "0": "1", "a": "b", "i": "j", "u": "v", "start": "end", "subject": "object"}
 _WEIGHTS = ["weight", "weights", "combinedscore", "wt", "w", "strength", "count", "frequency"]
 _WEIGHTS += ["freq", "score", "similarity", "value"]
-_NOUNS = {"node", "vertex", "id", "name", "user", "item", "person", "member", "actor", "author"}
-_NOUNS |= {"gene", "protein", "product", "movie", "group", "type", "account", "customer", "page"}
+FILLERS = {"node", "vertex", "id", "name", "edge"}
+KINDS = {"user", "item", "person", "member", "actor", "author", "gene", "protein", "product"}
+KINDS |= {"movie", "group", "account", "customer", "page", "paper", "book", "song", "track"}
+KINDS |= {"business", "event", "company", "tag", "artist", "drug", "disease", "student", "course"}
+#: A heading with such a word names the same kind of node as the column beside it.
+RELATIONS = {"friend", "neighbor", "neighbour", "other", "partner", "manager", "contact", "whom"}
+TIMES = {"time", "timestamp", "date", "datetime", "year", "month", "day", "hour", "valid", "ts"}
+#: Numbers under such a heading identify or place a row, and do not measure a tie.
+DETAILS = {"id", "index", "unnamed", "key", "layer", "lat", "latitude", "lon", "lng", "longitude"}
+DETAILS |= {"x", "y", "color", "community", "cluster", "directed"}
 
 
 def words(heading: str) -> list[str]:
@@ -29,41 +38,51 @@ def words(heading: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
 
 
-def _core(heading: str) -> str:
-    return re.sub("|".join(sorted(_FILLERS)), "", "".join(words(re.sub(r"[(\[（].*", "", heading))))
+def has(heading: str, vocabulary: set[str]) -> set[str]:
+    return {form for word in words(heading) for form in (word, word.rstrip("s"))} & vocabulary
 
 
-def named_ends(headings: Sequence[str]) -> tuple[int, int] | None:
-    """The columns headed source and target, from and to, or the like."""
-    cores = [_core(heading) for heading in headings]
-    for pair in _ENDS:
-        first, second = ([i for i, c in enumerate(cores) if c in side.split()] for side in pair)
-        if first and second:
-            return first[0], second[0]
-    return None
+def _core(heading: str, fillers: str) -> str:
+    """The heading as one word, without its unit and the fillers."""
+    return re.sub(fillers, "", "".join(words(re.sub(r"[(\[（].*", "", heading))))
 
 
-def paired_ends(headings: Sequence[str]) -> tuple[int, int] | None:
-    """The first columns headed like protein1 and protein2, or Gene A and Gene B."""
-    split = [words(heading) for heading in headings]
-    for i, first in enumerate(split):
-        partner = {"1": "2", "a": "b", "0": "1"}.get(first[-1]) if len(first) > 1 else None
-        if partner and [*first[:-1], partner] in split:
-            return i, split.index([*first[:-1], partner])
-    return None
+def named_ends(headings: Sequence[str]) -> list[tuple[int, int]]:
+    """The pairs of columns headed source and target, from and to, or the like."""
+    cores = [_core(heading, "|".join(sorted(FILLERS))) for heading in headings]
+    return [
+        (cores.index(first), cores.index(second))
+        for first, seconds in _NAMED.items()
+        for second in seconds
+        if first in cores and second in cores
+    ]
+
+
+def paired_ends(headings: Sequence[str]) -> list[tuple[int, int]]:
+    """The pairs whose headings differ in one word, such as gene1 and gene2, or i and j."""
+    split = [() if has(text, TIMES | set(_WEIGHTS)) else tuple(words(text)) for text in headings]
+    split = [() if "".join(parts).isdecimal() else parts for parts in split]
+    places = {parts: i for i, parts in enumerate(split)}
+    pairs = [(i, places[parts]) for i, parts in enumerate(split) if parts and places[parts] > i]
+    for i, parts in enumerate(split):
+        for at, word in enumerate(parts):
+            for partner in _NAMED.get(word) or [_PAIRED.get(word, "")]:
+                if (j := places.get((*parts[:at], partner, *parts[at + 1 :]))) is not None:
+                    pairs.append((i, j))
+    return sorted(pairs)
 
 
 def named_weight(headings: Sequence[str]) -> int | None:
-    cores = [_core(heading) for heading in headings]
+    cores = [_core(heading, "^edge") for heading in headings]
     return next((cores.index(name) for name in _WEIGHTS if name in cores), None)
+
+
+def is_default(heading: str) -> bool:
+    """Whether this is no heading, or what pandas, R or Excel give a column that has none."""
+    return bool(re.fullmatch(r"((V|X|Var|Column ?)?\d+)?", heading))
 
 
 def is_common(heading: str) -> bool:
     """Whether this is made of words that often head a column, such as ``user_id``."""
     parts = words(heading)
-    return bool(parts) and all({word, word.removesuffix("s")} & _NOUNS for word in parts)
-
-
-def listed(headings: Sequence[str]) -> str:
-    shown = [repr(heading) if heading else str(i + 1) for i, heading in enumerate(headings)]
-    return ", ".join(shown[:12]) + (", ..." if len(shown) > 12 else "")
+    return bool(parts) and all(has(word, FILLERS | KINDS | {"type"}) for word in parts)

@@ -1,25 +1,47 @@
 """Which cells name the same thing."""
 
+from collections.abc import Iterable
+from decimal import Decimal
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
 from silencer.io.formulas import unescape
+from silencer.io.numbering import numbered
+from silencer.io.tables.table import mask
 
 
-def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, Array]:
-    """The distinct names in these columns, and each cell's index among them, a row a column."""
-    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks])
-    encoded = cells.dictionary_encode().combine_chunks()
-    names, codes = encoded.dictionary, encoded.indices.to_numpy()
-    if pc.any(pc.starts_with(names, "'")).as_py() or not _is_ascii(names):
-        names = pa.array(map(unescape, names.to_pylist()))
+def text(cells: Iterable[str]) -> pa.Array:
+    return pa.array(cells, pa.string())
+
+
+def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
+    """The distinct names in these columns, and for each column the index of its cells in them."""
+    names, codes = numbered([chunk for column in columns for chunk in column.chunks if len(chunk)])
+    powers = _odd_ids(names, r"\d(\.\d+)?(e\+1[0-4]|[eE]\+0\d)")  # R writes the id 100000 as 1e+05
+    if powers or pc.any(pc.starts_with(names, "'")).as_py() or not _is_ascii(names):
+        plain = {name: f"{Decimal(name):f}" for name in powers}
+        names = text([plain.get(name) or unescape(name) for name in names.to_pylist()])
         same = canonical(names).dictionary_encode().indices.to_numpy()
         # Of two encodings of one name the shorter is kept, whichever came first.
         order = np.argsort(pc.binary_length(names).to_numpy(), kind="stable")
         names, codes = names.take(order[np.unique(same[order], return_index=True)[1]]), same[codes]
-    return names, codes.reshape(len(columns), -1)
+    return names, np.split(codes, np.cumsum([len(column) for column in columns[:-1]], dtype=int))
+
+
+def spoilt_ids(names: pa.Array) -> list[str]:
+    """What a program made of some whole-number ids: 2.0 for 2, or NA for a gap."""
+    gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|[-?]") if len(names) > 5 else []
+    return gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
+
+
+def _odd_ids(names: pa.Array, pattern: str) -> list[str]:
+    """The names that match `pattern`, if all others are whole numbers and there are some."""
+    whole = mask(pc.ascii_is_decimal(names))
+    odd = names.filter(~whole) if whole.any() else names[:0]
+    return odd.to_pylist() if mask(pc.match_substring_regex(odd, f"^({pattern})$")).all() else []
 
 
 def canonical(names: pa.Array) -> pa.Array:

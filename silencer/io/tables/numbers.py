@@ -9,8 +9,14 @@ import pyarrow.compute as pc
 from silencer.core.adjacency import Array
 from silencer.io.tables.table import Table, mask
 
+#: What stands in a cell in place of a missing number.
+MISSING = ["NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "."]
+#: What a spreadsheet shows for a formula that failed.
+FAILED = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|FORMULA!)"
+FORMULA_ADVICE = "a formula that failed or has no stored value; correct it and save the sheet again"
+TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 _MARKS = {"point": ".", "comma": ","}
-_LOOKS_NUMERIC = re.compile(r"[+\-−]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+_LOOKS_NUMERIC = re.compile(r"[+\-−]?[.,]?\d([\d.,]|[ '\u00a0\u202f]\d{3}\b)*([eE][+-]?\d+)?")
 
 
 def is_number(cell: str) -> bool:
@@ -27,11 +33,16 @@ def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
     # Spreadsheets that separate with semicolons write 1.234 for a thousand and more.
     if decimal == "point" or (decimal is None and table.separator != ";"):
         with suppress(pa.ArrowInvalid):
-            return pc.cast(cells, pa.float64()).to_numpy()
+            if not cells.null_count:
+                return pc.cast(cells, pa.float64()).to_numpy()
 
-    table.refuse(
-        ~table.filled(column), "the weight is missing; fill it in or pass --ignore-weights"
-    )
+    remedy = "correct it or pass --ignore-weights"
+    table.refuse(~table.filled(column), f"the weight is missing; {remedy}")
+    failed = mask(pc.match_substring_regex(cells, f"^{FAILED}$"))
+    table.refuse(failed, f"the weight {{}} is {FORMULA_ADVICE}", column)
+    if not is_number(cells[0].as_py()):
+        for word, digit in TRUTHS.items():
+            cells = pc.replace_substring_regex(cells, f"(?i)^{word}$", digit)
     fits = {
         name: mask(pc.match_substring_regex(cells, _pattern(mark)))
         for name, mark in _MARKS.items()
@@ -39,8 +50,7 @@ def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
     }
     best = max(fits, key=lambda name: fits[name].sum())
     kind = f"a number with a decimal {best}" if decimal or best == "comma" else "a number"
-    cause = f"the weight {{}} is not {kind}; correct it or pass --ignore-weights"
-    table.refuse(~fits[best], cause, column)
+    table.refuse(~fits[best], f"the weight {{}} is not {kind}; {remedy}", column)
     if len(fits) > 1 and all(fit.all() for fit in fits.values()):
         table.refuse(
             mask(pc.match_substring_regex(cells, "[.,]")),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -9,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
-from silencer.core.errors import InputError
+from silencer.core.errors import InputError, require
 from silencer.io import limits
+from silencer.io.wording import quoted
 
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, Sequence[str]]
 
-#: Enough rows to judge a table's layout from.
-SAMPLE_ROWS = 200
-_BATCH_ROWS = 50_000
+#: Enough rows to judge a table's layout from, and to judge which columns share names.
+HEAD_ROWS, SAMPLE_ROWS = 200, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,38 +27,64 @@ class Table:
 
     columns: list[pa.ChunkedArray]
     lines: Array
+    #: Each column's position in the input, from 1.
+    positions: list[int] = field(default_factory=list)
+    #: Each column's heading or "", once the header is split off.
+    names: list[str] = field(default_factory=list)
     #: What `lines` count.
     unit: str = "line"
     separator: str | None = None
     #: The comment lines, with their numbers.
     comments: list[tuple[int, str]] = field(default_factory=list)
-    #: Each column's position in the file, from 1; set once empty columns are dropped.
-    positions: list[int] = field(default_factory=list)
+    #: Whether the input itself says that the first row is the header.
+    headed: bool = False
+    #: Nodes that the input lists apart from this table.
+    nodes: list[str] = field(default_factory=list)
+    #: What was chosen or left out so far, for the summary.
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
+    def head(self) -> list[list[str]]:
+        return [[cell or "" for cell in row] for row in self.cut(slice(HEAD_ROWS)).rows()]
+
+    @cached_property
+    def sample(self) -> "Table":
+        """Rows from all over the table, in their order."""
+        keep = np.zeros(len(self), bool)
+        keep[:: len(self) // SAMPLE_ROWS + 1] = True
+        return self.where(keep)
+
+    def rows(self) -> list[tuple[str | None, ...]]:
+        return list(zip(*(column.to_pylist() for column in self.columns), strict=True))
+
+    def values(self, column: int) -> list[str]:
+        """The filled cells of a column in the sample."""
+        cells = self.sample.columns[column].filter(self.sample.filled(column))
+        return cells.to_numpy().tolist()
+
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
 
-    def titles(self, headings: list[str]) -> list[str]:
-        """What a message calls each column."""
-        pairs = zip(headings, self.positions, strict=True)
-        return [repr(heading) if heading else str(position) for heading, position in pairs]
+    def title(self, column: int) -> str | int:
+        """What a message or an option calls a column."""
+        name = self.names[column]
+        return name if name and self.names.count(name) == 1 else self.positions[column]
 
     def refuse(self, bad: Array, cause: str, column: int = 0) -> None:
         """Stop at the first row that is `bad`. Braces in `cause` stand for its cell in `column`."""
         if bad.any():
             row = int(bad.argmax())
-            cell = repr((self.columns[column][row].as_py() or "")[:60])
+            cell = quoted(self.columns[column][row].as_py() or "")
             raise InputError(f"{self.place(row)}: {cause.replace('{}', cell)}")
-
-    def head(self, count: int = SAMPLE_ROWS) -> list[list[str]]:
-        columns = (column[:count].to_pylist() for column in self.columns)
-        return [[cell or "" for cell in row] for row in zip(*columns, strict=True)]
 
     def filled(self, column: int) -> Array:
         return mask(pc.not_equal(self.columns[column], ""))
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=[*self.notes, *notes])
 
     def cut(self, rows: slice) -> "Table":
         return replace(self, columns=[c[rows] for c in self.columns], lines=self.lines[rows])
@@ -67,52 +94,42 @@ class Table:
             return self
         return replace(self, columns=[c.filter(keep) for c in self.columns], lines=self.lines[keep])
 
-    def tidy(self) -> "Table":
-        """Without spaces around cells, empty rows, and empty columns at the right."""
-        table = replace(
-            self, columns=[pa.chunked_array(map(_trim, c.chunks)) for c in self.columns]
-        )
-        keep, last = np.zeros(len(self), bool), 0
-        for column in range(len(self.columns)):
-            filled = table.filled(column)
-            keep |= filled
-            last = column if filled.any() else last
-        if not keep.any():
-            raise InputError("it holds no rows of data")
-        return replace(table, columns=table.columns[: max(last + 1, 2)]).where(keep)
-
-
-def _trim(cells: pa.Array) -> pa.Array:
-    trimmed = pc.utf8_trim_whitespace(cells)
-    return cells if trimmed.equals(cells) else trimmed  # seldom is a second copy needed
-
-
-def release_memory() -> None:
-    """Arrow keeps freed memory for itself, where NumPy cannot use it."""
-    pa.default_memory_pool().release_unused()
-
 
 def mask(condition: pa.Array | pa.ChunkedArray) -> Array:
     return pc.fill_null(condition, False).to_numpy(zero_copy_only=False)
 
 
+def among(cells: pa.Array | pa.ChunkedArray, texts: Iterable[str | None]) -> Array:
+    return mask(pc.is_in(cells, pa.array(texts, pa.string())))
+
+
 def from_rows(rows: Iterable[Row]) -> list[Table]:
     rows, parts = iter(rows), []
-    while batch := list(islice(rows, _BATCH_ROWS)):
+    while batch := list(islice(rows, SAMPLE_ROWS)):
         lines, cells = zip(*batch, strict=True)
-        limits.check(max(map(len, cells)), limits.COLUMNS, "columns")
+        limits.check_columns([len(row) for row in cells])
         columns = [pa.chunked_array([pa.array(c, pa.string())]) for c in zip_longest(*cells)]
         parts.append(Table(columns, np.array(lines, np.int32)))
     return parts
 
 
 def stack(parts: list[Table]) -> Table:
-    if not parts:
-        raise InputError("it holds no rows of data")
+    """The parts as one table, without spaces around cells and without empty rows."""
+    require(parts, "it holds no rows of data")
     chunks: list[list[pa.Array]] = [[] for _ in range(max(2, *(len(p.columns) for p in parts)))]
     for part in parts:
         missing = pa.nulls(len(part), pa.string()) if len(part.columns) < len(chunks) else None
         for i, column in enumerate(chunks):
-            column += part.columns[i].chunks if i < len(part.columns) else [missing]
+            column += map(_trim, part.columns[i].chunks) if i < len(part.columns) else [missing]
     lines = np.concatenate([part.lines for part in parts])
-    return Table([pa.chunked_array(column) for column in chunks], lines).tidy()
+    table = Table(list(map(pa.chunked_array, chunks)), lines, list(range(1, len(chunks) + 1)))
+    keep = np.zeros(len(table), bool)
+    for i in range(len(chunks)):
+        keep |= keep.all() or table.filled(i)
+    require(keep.any(), "it holds no rows of data")
+    return table.where(keep)
+
+
+def _trim(cells: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(cells)
+    return cells if trimmed.equals(cells) else trimmed  # seldom is a second copy needed

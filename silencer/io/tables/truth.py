@@ -7,10 +7,10 @@ import pyarrow.compute as pc
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.words import counted
-from silencer.io.tables import headings
-from silencer.io.tables.layout import split_header
-from silencer.io.tables.names import canonical, encode, lookalikes
-from silencer.io.tables.table import Table, mask
+from silencer.io.tables import headings, margins
+from silencer.io.tables.names import canonical, encode, lookalikes, text
+from silencer.io.tables.table import Table, among, mask
+from silencer.io.wording import listed
 
 _UNKNOWN = ["NA", "NaN", "nan", "#N/A"]
 _LABELS = ["community", "class", "truth", "cluster", "group", "category", "club", "label"]
@@ -18,14 +18,12 @@ _LABELS = ["community", "class", "truth", "cluster", "group", "category", "club"
 
 def join_truth(table: Table, nodes: Array) -> tuple[Array, str]:
     """Each node's class from 0, or -1 where the table gives none; and a note on the coverage."""
-    known = pa.array(nodes, pa.string())
-
-    def has_header(table: Table) -> bool:
+    known = text([str(node) for node in nodes.tolist()])
+    if not table.names:
+        table = margins.below(table, margins.starts(table, True)[-1])
         # Calling a row a header loses nothing if it names no node of the graph.
-        return not pc.any(pc.is_in(pa.array(table.head(1)[0]), known)).as_py()
-
-    titles, table, _ = split_header(table, None, has_header)
-    node, label = _columns(titles, table, known)
+        table = margins.body(table, not among(known, table.head[0]).any())
+    node, label = _columns(table.names, table, known)
     table.refuse(~table.filled(node), "the label {} has no node", label)
     table.refuse(mask(pc.is_null(table.columns[label])), "the node {} has no label", node)
     table = table.where(table.filled(label))
@@ -44,7 +42,7 @@ def join_truth(table: Table, nodes: Array) -> tuple[Array, str]:
     ranks = pc.rank(labels).to_numpy().astype(np.int64)
     # -1 means no class beside classes that count from 0, and is a class beside +1 alone.
     unknown = [*_UNKNOWN, "-1"] if "0" in labels.to_pylist() else _UNKNOWN
-    ranks[mask(pc.is_in(labels, pa.array(unknown)))] = -1
+    ranks[among(labels, unknown)] = -1
     truth = np.where(rows < 0, -1, ranks[classes[first][rows]])
     covered = truth >= 0
     require(covered.any(), "it labels no node of the graph")
@@ -74,7 +72,7 @@ def _columns(titles: list[str], table: Table, known: pa.Array) -> tuple[int, int
     named = [i for word in _LABELS for i in others if word in cores[i]]
     require(
         named or len(others) == 1,
-        f"it is unclear which of the columns {headings.listed(titles)} holds the labels; "
+        f"it is unclear which of the columns {listed(map(table.title, others))} holds the labels; "
         "head that one 'class', or keep only the nodes and the labels",
     )
     return node, (named or others)[0]

@@ -1,0 +1,79 @@
+"""Formats with a node and its neighbours on a line: networkx's adjacency lists, and SIF."""
+
+import re
+from pathlib import Path
+from unicodedata import normalize
+
+from silencer.core.errors import require
+from silencer.io.files import as_utf8, parsing, short_lines
+from silencer.io.network import Network
+from silencer.io.options import Options
+from silencer.io.wording import mention
+
+
+def read_sif(path: Path, options: Options) -> list[Network]:
+    """Cytoscape's lines of a source, a type of interaction and one or more targets."""
+    lines, network, types = _lines(path, options), Network(), set()
+    separator = options.separator or ("\t" if any("\t" in row for row in lines.values()) else None)
+    for line, row in lines.items():
+        source, *rest = [word for word in map(str.strip, row.split(separator)) if word] or [row]
+        require(
+            len(rest) != 1,
+            f"line {line}: SIF has a source, a type and a target; "
+            "pass --format edgelist for a table of two columns",
+        )
+        network.nodes[source] = {}
+        for target in rest[1:]:
+            network.add(source, target, {}, True, line)
+            types.add(rest[0])
+    network.notes += mention("interaction type", sorted(types))
+    return [network]
+
+
+def read_adjlist(path: Path, options: Options) -> list[Network]:
+    import networkx
+
+    rows = [row.partition(" #")[0].strip() for row in _lines(path, options).values()]
+    marks = [mark for mark in "\t ,;" if any(mark in row.partition("{")[0] for row in rows)]
+    separator = options.separator or (marks[0] if marks and marks[0] != " " else None)
+    require(
+        not any(re.match(r"\([^)]*, ", row) for row in rows[:1] if separator is None),
+        "the names hold spaces, which also separate them; write it with a tab as the delimiter",
+    )
+    multiline = _is_multiline(rows, separator)
+    parse = networkx.parse_multiline_adjlist if multiline else networkx.parse_adjlist
+    if multiline:  # networkx cannot read back the NumPy numbers that it writes
+        rows = [re.sub(r"\bnp\.\w+\(([^()]*)\)", r"\1", row) for row in rows]
+    with parsing("adjacency list"):
+        graph = parse(iter(rows), "\0", separator, create_using=networkx.MultiDiGraph)
+    network = Network(nodes={name: {} for name in graph if name}, unit="edge")
+    for at, (source, target, values) in enumerate(graph.edges(data=True), 1):
+        if target:
+            network.add(source, target, values, False, at)
+    # networkx leaves out a dictionary that it cannot evaluate.
+    require(
+        sum(map(bool, network.values)) == sum("{'" in row for row in rows if multiline),
+        "the attributes of some edges cannot be read; save it as GraphML",
+    )
+    return [network]
+
+
+def _is_multiline(rows: list[str], separator: str | None) -> bool:
+    """Whether each node's line counts the lines under it, which hold one neighbour each."""
+    at, some = 0, False
+    while at < len(rows):
+        words = rows[at].split(separator)
+        if len(words) != 2 or not words[1].isdecimal() or len(words[1]) > 9:
+            return False
+        block = rows[at + 1 : (at := at + 1 + int(words[1]))]
+        if not all(row.endswith("}") or len(row.split(separator)) == 1 for row in block):
+            return False
+        some = some or bool(block)
+    return some and at == len(rows)
+
+
+def _lines(path: Path, options: Options) -> dict[int, str]:
+    """The lines that are neither empty nor comments, by their numbers."""
+    rows = normalize("NFC", as_utf8(short_lines(path), options.encoding).decode()).split("\n")
+    marks = () if options.comments is False else ("#",)
+    return {i: row for i, row in enumerate(rows, 1) if row.strip() and not row.startswith(marks)}

@@ -1,0 +1,66 @@
+"""What calamine does not tell about a sheet, taken from the workbook's XML."""
+
+import re
+from collections import defaultdict
+from xml.etree.ElementTree import Element, fromstring
+from zipfile import ZipFile
+
+from silencer.core.errors import require
+from silencer.io import limits
+
+_CELL = rb"""<(?:\w+:)?c\s(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
+_FILLED = _CELL + rb"[^>]*(?<!/)>"
+_NO_VALUE = _FILLED + rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<v ?/>|<v></v>)?\s*</"
+
+
+def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:
+    """By row from 1 and column from 0, the cells that show something else than they store.
+
+    The value is the number of digits under a format such as 000, which shows 7 as 007, or 0 for
+    a formula with no stored result. A sheet past the limit is refused before it is loaded.
+    """
+    content = archive.read(_sheet_path(archive, title))
+    places = re.findall(_FILLED, content)
+    height = max((int(row) for _, row in places), default=0)
+    breadth = max(map(_column, {letters for letters, _ in places}), default=0) + 1
+    limits.check(breadth, limits.MATRIX_COLUMNS, "columns")
+    limits.check(height * breadth, limits.SHEET_CELLS, f"cells in sheet {title!r}")
+
+    unseen: dict[int, dict[int, int]] = defaultdict(dict)
+    for style, digits in _padded_styles(archive).items():
+        for letters, row in re.findall(_CELL + rb'(?=[^>]*\bs="%d")[^>]*(?<!/)>' % style, content):
+            unseen[int(row)][_column(letters)] = digits
+    if re.search(rb"[<:]f[ >]", content):
+        # A formula whose result is the empty text has the type "str".
+        for match in re.finditer(_NO_VALUE, content):
+            if b't="str"' not in match[0]:
+                unseen[int(match[2])][_column(match[1])] = 0
+    return unseen
+
+
+def _parsed(archive: ZipFile, name: str) -> Element:
+    content = archive.read(name)
+    require(b"<!ENTITY" not in content, "XML entities are not read")
+    return fromstring(content)
+
+
+def _sheet_path(archive: ZipFile, title: str) -> str:
+    sheets = _parsed(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    key = next(value for name, value in sheet.items() if name.endswith("}id"))
+    links = _parsed(archive, "xl/_rels/workbook.xml.rels")
+    target = next(link.get("Target", "") for link in links if link.get("Id") == key)
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _padded_styles(archive: ZipFile) -> dict[int, int]:
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = _parsed(archive, "xl/styles.xml")
+    codes = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind(".//{*}numFmt")}
+    used = [codes.get(xf.get("numFmtId"), "") for xf in styles.iterfind("{*}cellXfs/{*}xf")]
+    return {style: len(code) for style, code in enumerate(used) if set(code) == {"0"}}
+
+
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])) - 1

@@ -1,0 +1,48 @@
+"""Edges from a matrix of numbers, dense or sparse."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array, issparse
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.io import limits
+from silencer.io.edges import Edges, objects
+from silencer.io.options import Options
+
+
+def from_matrix(matrix: Any, options: Options, first: int = 0) -> Edges:
+    """Rows are numbered from `first`. A matrix that is not square joins two kinds of node."""
+    if not issparse(matrix):
+        matrix = real_numbers(matrix, "an adjacency matrix")
+    require(matrix.ndim == 2, f"an adjacency matrix has 2 dimensions, not {matrix.ndim}")
+    rows, columns = matrix.shape
+    limits.check_matrix(rows, columns)
+    size = f"a {rows:,} x {columns:,} matrix"
+    if rows != columns and not options.two_mode:
+        require(options.two_mode is None, f"{size} is not square, so it is bipartite")
+        require(
+            issparse(matrix) or min(rows, columns) > 3 or options.layout == "matrix",
+            f"{size} could be bipartite, or a list of edges; pass "
+            f"{options.spelt({'two_mode': True})}, or give a table with one edge in each row",
+        )
+    entries = coo_array(matrix)
+    weights = real_numbers(entries.data, "an adjacency matrix")
+    if rows == columns and not options.two_mode:
+        return Edges(np.arange(first, first + rows), entries.row, entries.col, weights)
+    kinds = {"row": rows, "column": columns}
+    nodes = objects(f"{kind} {first + i}" for kind, count in kinds.items() for i in range(count))
+    return Edges(
+        nodes, entries.row, entries.col + rows, weights, [f"a two-mode graph, from {size}"]
+    )
+
+
+def real_numbers(values: Any, what: str) -> Array:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "cmM":
+            return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must hold real numbers: {error}") from error
+    raise InputError(f"{what} must hold real numbers, not {array.dtype}")
