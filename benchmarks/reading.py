@@ -1,6 +1,7 @@
 """The readers and `silencer detect`."""
 
 import gzip
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -67,6 +68,7 @@ def limits(data: Path) -> None:
         "nodes.net": b"*Vertices %d\n" % 10**12,
         "nesting.gml": b"graph [ " + b"a [ " * 10**6,
         "nesting.graphml": b"<graphml>" + b"<a>" * 10**6,
+        "nesting.json": b"[" * 10**6,
         "expansion.gz": gzip.compress(b"a b\n" * 10**7) * 250,
         "line.csv": b"a" * 10**7,
     }
@@ -98,6 +100,11 @@ def formats(data: Path) -> None:
         "gml": lambda graph, path: networkx.write_gml(network(graph), path),
         "graphml": lambda graph, path: networkx.write_graphml(network(graph), path),
         "gexf": lambda graph, path: networkx.write_gexf(network(graph), path),
+        "json": lambda graph, path: path.write_text(
+            json.dumps(networkx.node_link_data(network(graph)))
+        ),
+        "adjlist": lambda graph, path: networkx.write_adjlist(network(graph), path),
+        "parquet": lambda graph, path: networkx.to_pandas_edgelist(network(graph)).to_parquet(path),
         "xlsx": lambda graph, path: networkx.to_pandas_edgelist(network(graph)).to_excel(
             path, index=False
         ),

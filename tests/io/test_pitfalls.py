@@ -202,7 +202,9 @@ ASKED = {
         "hot,cold\nfrom,to\nup,down\ndown,under\n",
         pairs("hot-cold from-to up-down down-under"),
     ),
+    "words apart.csv": ("hot,cold\n\nhead,tail\nhead,toe\n", pairs("hot-cold head-tail head-toe")),
     "pandas.csv": ("0,1\n" + lines("{i},{j}"), plain(NUMBERED)),
+    "counts of a tree.graph": ("4 3\n1 2\n1 3\n3 4\n", pairs("1-2 1-3 3-4")),
     "counts.txt": ("5 6\n" + lines("{i} {j}"), plain(NUMBERED)),
 }
 
@@ -350,7 +352,7 @@ def test_a_formula_gives_its_stored_value(tmp_path):
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
         for name in old.namelist():
             content = old.read(name).replace(b"<v />", b"<v></v>").replace(b"<v/>", b"<v></v>")
-            new.writestr(name, content.replace(b"<v></v>", b"<v>5</v>"))
+            new.writestr(name, content.replace(b"<v></v>", b"<v>5</v>").replace(b"2+3", b""))
     assert ties(read_graph(tmp_path / "b.xlsx")) == pairs("a-b", 5)
 
 

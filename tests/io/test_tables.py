@@ -158,6 +158,7 @@ def test_names_come_back_as_given(read, text, nodes):
         ],
         ("a,b,nan\nc,d,1\nd,e,1\n", "line 1: .*weight nan"),
         ("a,b,heavy\nb,c,1\nc,a,1\n", "line 1: .*'heavy' is not a number"),
+        ("from,to,weight\na,b,3 kg\nb,c,4 kg\n", "line 2: .*'3 kg' is not a number"),
         ("a,b,1\nb,c,1\nc,a,\n", "line 3: the weight is missing"),
         ("a b\nb c\nc\n", "line 3: .*no target"),
         ("a,b\nb,c\nc,\n", "line 3: .*no target"),
@@ -231,6 +232,11 @@ def test_repeats_count_only_on_request(read):
     text = "a b\nb a\na b\nb c\n"
     assert edges(read(text)) == {"a~b": 1, "b~c": 1}
     assert edges(read(text, count_repeats=True)) == {"a~b": 3, "b~c": 1}
+
+
+def test_a_matrix_without_its_weights_keeps_its_zeros(read):
+    text = ",a,b,c\na,0.00,2.50,0.00\nb,2.50,0.00,4.00\nc,0.00,4.00,0.00\n"
+    assert edges(read(text, ignore_weights=True)) == {"a~b": 1, "b~c": 1}
 
 
 def test_one_line_says_what_was_read(read, caplog):

@@ -92,7 +92,7 @@ class _Rows:
         if line.startswith("("):
             line = re.sub("^" + _TUPLES.format(re.escape(self.separator)), r'"\1"\2"\3"', line)
         if (
-            (at := line.find(self.separator + "{") + 1)
+            (at := line.find(self.separator + "{", 1) + 1)
             and line[-1] == "}"
             and '"' not in line[at:]
             and line[at + 1] in "'}"

@@ -43,7 +43,14 @@ def read_pajek(path: Path, options: Options) -> list[Network]:
         if not parts or section.kind == "network" or repeated:
             parts.append([])
         parts[-1].append(section)
-    return [_network(part) for part in parts]
+    sections = [section for part in parts for section in part]
+    limits.check(sum(_sizes(s)[0] for s in sections if s.kind == "vertices"), limits.NODES, "nodes")
+    return [_network(part) for part in parts if any(s.kind in _EDGES for s in part)]
+
+
+def _sizes(vertices: _Section) -> list[int]:
+    """The number of nodes and, in a two-mode network, that of the first kind."""
+    return [int(word[:100]) for word in vertices.title[:2] if word.isdecimal()] or [0]
 
 
 def _sections(text: str) -> list[_Section]:
@@ -81,8 +88,7 @@ def _network(sections: list[_Section]) -> Network:
     sizes, relations, skipped = [0], [], []
     for section in sections:
         if section.kind == "vertices":
-            sizes = [int(word) for word in section.title[:2] if word.isdecimal()] or [0]
-            limits.check(sizes[0], limits.NODES, "nodes")
+            sizes = _sizes(section)
             for _, (name, *rest) in section.rows:
                 name = _id(name)
                 require(name not in network.nodes, f"two nodes have the id {quoted(name)}")

@@ -10,7 +10,8 @@ from silencer.io import limits
 
 _CELL = rb"""<(?:\w+:)?c\s(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
 _FILLED = _CELL + rb"[^>]*(?<!/)>"
-_NO_VALUE = _FILLED + rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<v ?/>|<v></v>)?\s*</"
+_FORMULA = rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?"
+_NO_VALUE = _FILLED + _FORMULA + rb"\s*(?:<v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
 
 
 def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:

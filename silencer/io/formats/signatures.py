@@ -88,8 +88,11 @@ def _is_metis(data: bytes, likely: bool) -> bool:
     lines = data.count(b"\n", start) + 1
     if not lines - (len(end := data[-1000:]) - len(end.rstrip())) <= nodes <= lines:
         return False
-    entries = len(data[start:].split())
-    return (likely and entries >= 2 * edges) or (entries == 2 * edges and edges != nodes)
+    widths = [len(row.split()) for row in data[start:].splitlines() if row.strip()]
+    # A list of edges under such a line has rows of one width.
+    if len(set(widths)) == 1:
+        return likely and len(widths) == nodes and sum(widths) == 2 * edges
+    return likely or sum(widths) == 2 * edges
 
 
 def _suffix(path: Path) -> str:

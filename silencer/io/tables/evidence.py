@@ -143,7 +143,7 @@ def weights(table: Table, pair: Pair) -> list[int | None]:
     names, columns = table.names, [i for i in range(len(table.names)) if i not in pair]
     named = headings.named_weight([name if i in columns else "" for i, name in enumerate(names)])
     cells = {i: table.values(i) for i in columns if i < 100 or i == named}
-    numeric = [i for i in cells if any(map(_is_numeric, cells[i][:200]))]
+    numeric = [i for i in cells if _is_numeric(cells[i][:200], names[i])]
     named = headings.named_weight([name if i in numeric else "" for i, name in enumerate(names)])
     if named is not None:
         signs = [i for i in numeric if i != named and "-1" in cells[i] and len({*cells[i]}) < 4]
@@ -166,8 +166,11 @@ def weights(table: Table, pair: Pair) -> list[int | None]:
     )
 
 
-def _is_numeric(cell: str) -> bool:
-    return bool(is_value(cell) or _NUMERIC.fullmatch(cell) or cell.casefold() in TRUTHS)
+def _is_numeric(cells: list[str], heading: str) -> bool:
+    """Whether these cells are meant as numbers, even if some of them are none."""
+    words = {cell.casefold() for cell in cells if cell not in MISSING}
+    meant = words and (words <= TRUTHS.keys() or headings.words(heading) == ["weight"])
+    return bool(meant or any(is_value(cell) or _NUMERIC.fullmatch(cell) for cell in cells))
 
 
 def _floats(cells: list[str]) -> np.ndarray:

@@ -165,8 +165,8 @@ def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: O
         notes.append("a two-mode graph, as the two ends share no name")
     if skipped := sum(line > table.lines[0] for line, _ in table.comments):
         notes.append(f"skipped {counted(skipped, 'comment')} among the edges")
-    weighted = len(table.columns) > 2 and not options.ignore_weights
-    weights = parse_numbers(table, 2, options.decimal) if weighted else None
+    remedy = "correct it" + " or pass --ignore-weights" * (not declared[1])
+    weights = parse_numbers(table, 2, options.decimal, remedy) if len(table.columns) > 2 else None
     place = replace(table, columns=[]).place
     names = nodes.to_numpy(zero_copy_only=False)
     return Edges(names, sources, targets, weights, notes, place, lookalikes=twins)

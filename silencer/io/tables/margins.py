@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from silencer.core.errors import require
 from silencer.io.tables import headings
 from silencer.io.tables.numbers import is_number, is_value
-from silencer.io.tables.table import Table, mask
+from silencer.io.tables.table import HEAD_ROWS, Table, mask
 from silencer.io.wording import mention, quoted
 
 _TITLE_ROWS = 50
@@ -34,9 +34,9 @@ def starts(table: Table, headed: bool) -> list[int]:
         if headed and len(cells) > 1 and (named or headings.paired_ends(cells)):
             apart = top > 0 or table.lines[i] > table.lines[0] + i
             alike = {*map(_types, rows[top:i])} & {*map(_types, rows[i + 1 :])}
-            if not alike or (named and apart):
-                return [i]
-            return [i, top] if named else [top]
+            if alike and (not named or recurs(table.cut(slice(i, HEAD_ROWS)), cells)):
+                return [top]
+            return [i, top] if alike and not apart else [i]
         words = {cell for cell in cells if not is_number(cell)}
         # A row of numbers, or one whose words come again, is data, and so is all that follows.
         count = len(cells) == 1 and table.columns[1][i].as_py() is None

@@ -58,6 +58,11 @@ def is_matrix(table: Table, header: bool | None) -> list[bool]:
         len(table) != 2 or len(first) < 20 or not all(map(is_number, first)),
         "it has two long rows; if they hold the sources and the targets, save it transposed",
     )
+    last = [row[-1] for row in table.head[1:]]
+    require(
+        len(last) < 4 or set(last) != set(first[:-1]) or all(map(is_number, last)),
+        "it is a matrix with the names of its rows last; move them to the first column",
+    )
     if not first[0] and 2 * len({row[0] for row in table.head[1:]} & {*first}) > len(first) > 4:
         return [True]
     if len(first) < 3 or len(table) < 2 or not all(map(_fits, table.head[-1][1:])):

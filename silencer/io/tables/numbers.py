@@ -28,7 +28,7 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or cell.casefold() in ("na", "n/a", "null", "nan", "inf", "-inf")
 
 
-def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
+def parse_numbers(table: Table, column: int, decimal: str | None, remedy: str) -> Array:
     cells = table.columns[column]
     # Spreadsheets that separate with semicolons write 1.234 for a thousand and more.
     if decimal == "point" or (decimal is None and table.separator != ";"):
@@ -36,7 +36,6 @@ def parse_numbers(table: Table, column: int, decimal: str | None) -> Array:
             if not cells.null_count:
                 return pc.cast(cells, pa.float64()).to_numpy()
 
-    remedy = "correct it or pass --ignore-weights"
     table.refuse(~table.filled(column), f"the weight is missing; {remedy}")
     failed = mask(pc.match_substring_regex(cells, f"^{FAILED}$"))
     table.refuse(failed, f"the weight {{}} is {FORMULA_ADVICE}", column)
