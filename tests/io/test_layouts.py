@@ -13,11 +13,14 @@ UNCERTAIN |= {"weight and time", "row ids", "kind between", "survey", "neighbour
 
 
 def check(layout, seeds, folder):
+    questions = 0
     for seed in seeds:
         network, path = written(layout, seed, folder)
         asked, graphs = readings(path)
-        assert layout in UNCERTAIN or not asked, seed
+        questions += asked
         assert (len(network), ties(network)) in [(g.n_nodes, ties(g)) for g in graphs], seed
+    # By chance, the first edge of a plain list may equal the counts of its nodes and edges.
+    assert layout in UNCERTAIN or questions <= len(seeds) // 100
 
 
 @pytest.mark.parametrize("layout", LAYOUTS | NUMBERED_LAYOUTS)
