@@ -77,6 +77,7 @@ def test_a_store_that_fails_at_the_end_leaves_everything_in_the_folder(project, 
     assert runs()[0].info.status == "FAILED"
 
 
+@pytest.mark.system
 def test_a_closed_pipe_fails_no_job_and_hides_no_failure(project):
     reader, writer = os.pipe()
     os.close(reader)

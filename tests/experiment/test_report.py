@@ -67,7 +67,7 @@ def test_the_papers_tables_keep_its_test_and_too_few_seeds_are_told(no_figures):
         log("silencer", [0.7, 0.8, 0.85, 0.9], name=name)
         log("worse", [0.1, 0.2, 0.3, 0.4], name=name)
     assert "rank-sum" in (markdown := report("table4")[1]) and "↓" in markdown
-    assert "in every row: this test needs 6" in (markdown := report()[1]) and "↓" not in markdown
+    assert "in any row: this test needs 6" in (markdown := report()[1]) and "↓" not in markdown
 
 
 def test_settings_are_not_pooled_and_repeats_count_once(no_figures):
@@ -78,7 +78,7 @@ def test_settings_are_not_pooled_and_repeats_count_once(no_figures):
     cells, markdown = report(reference="a")
     assert cells["mean"].to_dict() == pytest.approx({"a lam=1": 0.2, "a lam=2": 0.6})
     assert (cells.seeds.tolist(), cells.failed.sum()) == ([2, 2], 0)
-    assert "No tests in every row: a has several columns" in markdown
+    assert "No tests in any row: a has several columns" in markdown
 
 
 def test_the_newest_code_counts_also_after_an_edit_is_undone(no_figures):

@@ -7,7 +7,6 @@ from inspect import isclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from silencer.compute.hashing import digest
 from silencer.core.errors import require
@@ -43,29 +42,8 @@ class Source:
         if key not in _LOADED:
             if len(_LOADED) == _KEPT:
                 del _LOADED[next(iter(_LOADED))]
-            _LOADED[key] = _canonical(self._load(**drawn))
+            _LOADED[key] = as_graph(self._load(**drawn))
         return _LOADED[key]
-
-
-def _canonical(data: Any) -> Graph:
-    """A Graph in the form that methods rely on, from whatever `silencer.detect` takes."""
-    graph = as_graph(data)
-    A, truth = graph.adjacency, graph.truth
-    if not (isinstance(A, csr_array) and _is_canonical(A)):
-        graph = replace(graph, adjacency=as_graph(A).adjacency)
-    if truth is not None:
-        truth = np.asarray(truth)
-        if truth.dtype.kind not in "iu":
-            truth = np.unique(truth, return_inverse=True)[1]
-    n = graph.adjacency.shape[0]
-    require(len(graph.nodes) == n, f"the graph has {n} nodes, but names {len(graph.nodes)}")
-    require(truth is None or truth.shape == (n,), f"the truth needs a class for each of {n} nodes")
-    return replace(graph, nodes=np.asarray(graph.nodes), truth=truth)
-
-
-def _is_canonical(A: csr_array) -> bool:
-    typed = A.dtype == np.float64 and A.indices.dtype == np.int32 and A.has_canonical_format
-    return bool(typed and (A.data > 0).all() and not A.diagonal().any() and not (A != A.T).nnz)
 
 
 def apply_noise(noise: Noise, clean: Graph, seed: int) -> Noisy:
@@ -73,7 +51,7 @@ def apply_noise(noise: Noise, clean: Graph, seed: int) -> Noisy:
     changed: Any = noise.apply(clean, seed)
     if isinstance(changed, Noisy):
         return changed
-    A, n = _canonical(changed).adjacency, clean.n_nodes
+    A, n = as_graph(changed).adjacency, clean.n_nodes
     require(A.shape[0] == n, f"the noise must keep all {n} nodes, in their order")
     noisy = replace(clean, adjacency=A)
     before, after = edge_codes(clean), edge_codes(noisy)

@@ -19,8 +19,8 @@ def legend(runs: pd.DataFrame, cells: pd.DataFrame, focus: Focus) -> list[str]:
     seeds = cells.seeds.max()
     first = (
         f"Mean ± standard deviation over {seeds} seeds, or over the n given."
-        if seeds != 1
-        else "Each figure is from one seed."
+        if seeds > 1
+        else ("Each figure is from one seed." if seeds else "No run has finished.")
     )
     first += " The best mean of each graph is in bold. A dash marks a cell that was not run."
     return [first, *_tests(cells, focus), *_tuning(runs), *_notes(runs)]
@@ -30,7 +30,7 @@ def _rows(cells: pd.DataFrame, among: pd.DataFrame) -> str:
     """The rows that these cells lie in, in words."""
     names = [f"{dataset}, {noise}" for dataset, noise in cells[ROW].drop_duplicates().to_numpy()]
     if len(names) == len(among[ROW].drop_duplicates()):
-        return "every row"
+        return "any row"
     more = len(names) - _MOST_NAMED
     return "; ".join(names[:_MOST_NAMED]) + f" and {more} more rows" * (more > 0)
 

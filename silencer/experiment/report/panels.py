@@ -37,7 +37,7 @@ def panels(count: int, columns: int = 3, height: float = 2.9) -> tuple[Figure, l
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
-def by_dataset(runs: pd.DataFrame, most: int = 18) -> list[tuple[str, pd.DataFrame]]:
+def by_dataset(runs: pd.DataFrame, most: int = 24) -> list[tuple[str, pd.DataFrame]]:
     """The first data sets, as many as one figure can show."""
     return list(runs.groupby("dataset", observed=True))[:most]
 
