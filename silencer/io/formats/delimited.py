@@ -177,14 +177,14 @@ def _regular(
     signs += [separator + "{", "\n(", '\\"']
     if separator == " ":
         block = block.replace(b"\t", b" ").replace(b" {}\n", b"\n")
-    block = block.removesuffix(b"\n")
-    framed = b"\n%b\n" % block
+    block = block if block.endswith(b"\n") else block + b"\n"
+    start = b"\n" + block[:1]
     # The search for one byte is much the faster, and usually settles it.
-    if any(sign[-1] in block and sign in framed for sign in map(str.encode, signs)):
+    if any(s == start or (s[-1] in block and s in block) for s in map(str.encode, signs)):
         return []
     # Arrow's threads can outlive the call, and one that frees Python's memory at exit aborts.
-    copy = pa.allocate_buffer(len(block) + 1)
-    memoryview(copy).cast("B")[:] = memoryview(framed)[1:]
+    copy = pa.allocate_buffer(len(block))
+    memoryview(copy).cast("B")[:] = block
     names = [str(column) for column in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -197,5 +197,5 @@ def _regular(
         )
     except ValueError:
         return []
-    open_quote = block.count(b'"', block.rfind(b"\n") + 1) % 2
-    return table.columns if len(table) == block.count(b"\n") + 1 and not open_quote else []
+    open_quote = block.count(b'"', block.rfind(b"\n", 0, -1) + 1) % 2
+    return table.columns if len(table) == block.count(b"\n") and not open_quote else []
