@@ -1,5 +1,7 @@
 """Running any method, ours or a rival's, on a graph."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from silencer.core.errors import FitError
@@ -19,4 +21,4 @@ def run_method(
         raise FitError(f"{type(method).__name__} did not give one whole-number label per node")
     if result.confidence is not None and not np.isfinite(result.confidence).all():
         raise FitError(f"{type(method).__name__} gave confidences that are not finite")
-    return result
+    return replace(result, graph=graph)

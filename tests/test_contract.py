@@ -13,6 +13,7 @@ from silencer.baselines.danmf import DANMF
 from silencer.baselines.dnmf import DNMF
 from silencer.baselines.dranmf import DRANMF
 from silencer.baselines.edmot import EdMot
+from silencer.baselines.infomap import Infomap
 from silencer.baselines.leiden import Leiden
 from silencer.baselines.nd import ND
 from silencer.baselines.ne import NE
@@ -23,6 +24,7 @@ from silencer.baselines.spectral import Spectral
 from silencer.core.errors import FitError, InputError
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement
+from silencer.measurer import Silenced
 from silencer.method import run_method
 from silencer.noise.mixed import Mixed
 from silencer.paper.loop import Silencing
@@ -43,10 +45,14 @@ METHODS = {
     "rcd_ga": RCDGA(DANMF(DEEP), population=4, generations=2),
     "rcd_se": RCDSE(DANMF(DEEP), samples=1),
     "leiden": Leiden(),
+    "infomap": Infomap(),
+    "leiden+decoys": Silenced(Leiden()),
     "spectral": Spectral(restarts=2),
     "auto": Auto(),
 }
 NEED_SPARSE = {"nd", "ne", "edmot", "rcd_ga", "rcd_se", "leiden", "auto"}
+CHOOSE_K = {"auto", "leiden", "infomap", "leiden+decoys"}
+NEED_SPARSE |= CHOOSE_K
 
 
 def graph_of(network, isolated=0, weights=None):
@@ -115,7 +121,7 @@ def test_runs_under_mixed_noise_or_names_a_method_that_does(name):
 @pytest.mark.parametrize("name", METHODS)
 def test_without_k_it_chooses_one_or_asks(name):
     result = outcome(METHODS[name], graph_of(PLANTED), k=None)
-    assert result.n_communities == 2 if name in ("auto", "leiden") else "needs k" in result
+    assert result.n_communities == 2 if name in CHOOSE_K else "needs k" in result
 
 
 @pytest.mark.parametrize("name", METHODS)

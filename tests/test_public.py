@@ -24,7 +24,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("name", sorted(set(silencer.__all__) - {"Result"}))
+@pytest.mark.parametrize("name", sorted(set(silencer.__all__)))
 def test_a_top_level_name_has_an_example(name):
     assert ">>>" in getattr(silencer, name).__doc__
 

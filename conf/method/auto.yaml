@@ -1,3 +1,4 @@
 label: auto
 _target_: silencer.auto.Auto
 silence: ${default:}
+level: ${default:}

@@ -28,7 +28,7 @@ class Votes(NamedTuple):
         """One vote for its own label from each node where `cast` holds."""
         return cls(labels.astype(np.uint32)[:, None], cast.astype(np.float32)[:, None])
 
-    def pooled(self, M: csr_array, threads: bool = True) -> "Votes":
+    def pooled(self, M: csr_array) -> "Votes":
         """``M @ self``."""
         shape = M.shape[0], _WIDTH
         out = Votes(np.zeros(shape, np.uint32), np.zeros(shape, np.float32))
@@ -37,25 +37,28 @@ class Votes(NamedTuple):
         def pool(start: int, stop: int) -> None:
             _pool(start, stop, *arrays(M), *self, np.zeros(k), np.empty(k + 1, np.uint32), *out)
 
-        over_rows(pool, shape[0], threads * 10 * M.nnz * self.labels.shape[1])
+        over_rows(pool, shape[0], 10 * M.nnz * self.labels.shape[1])
         return out
 
     def shares(self) -> "Votes":
         """Each row scaled to sum to 1, unless it is empty."""
         return Votes(self.labels, self.values / (self.values.sum(axis=1, keepdims=True) + 1e-30))
 
+    def confidence(self, labels: Array) -> Array:
+        """The votes for each node's label, as a share of those for it and its strongest rival."""
+        is_own = self.labels == labels[:, None]
+        own = (self.values * is_own).sum(axis=1, dtype=np.float64)
+        return own / np.maximum(own + (self.values * ~is_own).max(axis=1), 1e-30)
 
-def consensus(A: csr_array, runs: Sequence[Votes], starts: Sequence[Array], k: int | None) -> Votes:
-    """The best clustering from any of `starts`, its votes smoothed over the graph."""
+
+def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: int | None) -> Votes:
+    """The best clustering of the `runs` from any of `starts`, its votes smoothed over the graph."""
     degree = A.sum(axis=1)
-    offsets = np.cumsum([0] + [int(run.labels.max()) + 1 for run in runs])
-    columns = np.hstack([run.labels for run in runs]).astype(np.int32) + offsets[:-1].astype(
-        np.int32
-    )
-    cast = np.hstack([run.values for run in runs])
+    offsets = np.cumsum([0] + [int(run.max()) + 1 for run in runs], dtype=np.int32)
+    columns = (np.column_stack(runs).view(np.int32) + offsets[:-1]).ravel()
     indptr = np.arange(len(degree) + 1, dtype=np.int32) * len(runs)
-    Z = csr_array((cast.ravel(), columns.ravel(), indptr), (len(degree), offsets[-1]))
-    Z.eliminate_zeros()
+    # A row per node, with a 1 in the column of each community that a run has put it in.
+    Z = csr_array((np.ones(len(columns), np.float32), columns, indptr))
     members = Z.T.tocsr()
     fits = (_cluster(Z, members, _largest(start, degree, k)) for start in starts)
     votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
@@ -68,7 +71,7 @@ def consensus(A: csr_array, runs: Sequence[Votes], starts: Sequence[Array], k: i
 def _largest(labels: Array, degree: Array, k: int | None) -> Votes:
     """The votes of the nodes in the k largest communities."""
     rank = np.argsort(np.argsort(-np.bincount(labels, degree), kind="stable"))[labels]
-    return Votes.of(rank, (degree > 0) & (rank < (k or len(rank))))
+    return Votes.of(rank, rank < (k or len(rank)))
 
 
 def _cluster(Z: csr_array, members: csr_array, votes: Votes) -> Votes:
@@ -80,20 +83,6 @@ def _cluster(Z: csr_array, members: csr_array, votes: Votes) -> Votes:
         if np.mean(votes.labels[:, 0] != before) < 1e-3:
             break
     return votes
-
-
-def affinity(A: csr_array, labels: Array, sources: Array, targets: Array) -> Array:
-    """How many times likelier than chance it is that a step from each end meets one community."""
-    steps = Votes.of(labels, np.ones(len(labels))).pooled(A, threads=False)
-    degree, out = A.sum(axis=1), np.zeros(len(sources))
-    _overlap(
-        *steps,
-        (np.bincount(labels, degree) + 1e-30) / (degree.sum() + 1e-30),
-        sources,
-        targets,
-        out,
-    )
-    return out / (degree[sources].astype(np.float64) * degree[targets] + 1e-100)
 
 
 @kernel
@@ -133,15 +122,3 @@ def _pool(
                     slot -= 1
                 top_labels[i, slot] = c
                 top_values[i, slot] = value
-
-
-@kernel
-def _overlap(
-    labels: Array, values: Array, volumes: Array, sources: Array, targets: Array, out: Array
-) -> None:
-    for pair in range(len(out)):
-        i, j = sources[pair], targets[pair]
-        for a in range(_WIDTH):
-            for b in range(_WIDTH):
-                if labels[i, a] == labels[j, b]:
-                    out[pair] += values[i, a] / volumes[labels[i, a]] * values[j, b]

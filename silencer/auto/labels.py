@@ -1,48 +1,98 @@
-"""From votes to the final labels and confidences."""
-
-import heapq
+"""From votes to labels: polished, connected, as many as were asked for, and nested."""
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
 
-from silencer.auto.consensus import Votes
+from silencer.auto.louvain import Network, merge, move
 from silencer.core.adjacency import Array
 
+# The log-likelihood that a node must gain to leave the community that the runs gave it.
+_NATS = 1.0
 
-def elect(votes: Votes, groups: Array, linked: Array, k: int | None) -> Array:
-    """Each node's first choice. Nodes that no vote reached stay together in their `groups`.
 
-    Those are mostly small components. With k given they fill up the smallest communities.
+def polish(network: Network, labels: Array, rng: np.random.Generator) -> Array:
+    """Move the nodes whose own edges speak clearly for another community.
+
+    Modularity is the log-likelihood of a planted partition when its resolution is the logarithmic
+    mean of the densities inside and between communities (Newman 2016).
     """
-    labels, reached = votes.labels[:, 0].astype(np.int64), votes.values[:, 0] > 0
-    unreached = linked & ~reached
-    _, group, sizes = np.unique(groups[unreached], return_inverse=True, return_counts=True)
-    homes = labels.max() + 1 + np.arange(len(sizes))
-    if k is not None:
-        members = np.bincount(labels[reached], minlength=k)
-        smallest = sorted(zip(members.tolist(), range(k), strict=True))
-        for g in np.argsort(-sizes, kind="stable").tolist():
-            size, homes[g] = smallest[0]
-            heapq.heapreplace(smallest, (size + int(sizes[g]), int(homes[g])))
-    labels[unreached] = homes[group]
+    merged = merge(network, labels.astype(np.uint32))
+    crossing = float(merged.weights.sum(dtype=np.float64)) + 1e-9
+    by_chance = float(merged.mass @ merged.mass)
+    if crossing >= 1 - by_chance:
+        return labels
+    inside, between = (1 - crossing) / by_chance, crossing / (1 - by_chance)
+    contrast = np.log(inside / between)
+    # Unequal weights carry the evidence of fewer edges than there are.
+    edge = np.einsum("i,i", network.weights, network.weights, dtype=np.float64)
+    return move(network, labels, (inside - between) / contrast, rng, _NATS * edge / contrast)
+
+
+def within(A: csr_array, labels: Array) -> csr_array:
+    """`A` without the edges between communities."""
+    kept = labels.repeat(np.diff(A.indptr)) == labels[A.indices]
+    indptr = np.append(0, kept.cumsum(dtype=np.int32))[A.indptr].astype(np.int32)
+    return csr_array((A.data[kept], A.indices[kept], indptr), A.shape)
+
+
+def pieces(A: csr_array, labels: Array) -> Array:
+    """The connected pieces of the communities, numbered from 0."""
+    # A is symmetric, so its strong components are the same, and SciPy need not transpose it.
+    return connected_components(within(A, labels), connection="strong")[1]
+
+
+def connect(A: csr_array, labels: Array) -> Array:
+    """Keep each community's largest piece. Other nodes follow the nearest node that was kept.
+
+    Nodes labelled -1 follow too, and a component in which no node was kept gets -1.
+    """
+    piece = pieces(A, labels)
+    order = np.argsort(-np.bincount(piece)[piece], kind="stable")
+    found, first = np.unique(labels[order], return_index=True)
+    kept = np.isin(piece, piece[order[first[found >= 0]]])
+    if kept.all():
+        return labels
+    lengths = csr_array((1 / A.data, A.indices, A.indptr), A.shape)
+    nearest = dijkstra(
+        lengths, indices=np.flatnonzero(kept), min_only=True, return_predecessors=True
+    )[2]
+    return np.where(nearest >= 0, labels[nearest.clip(0)], -1)
+
+
+def fill(A: csr_array, labels: Array, confidence: Array, k: int) -> Array:
+    """Bring connected communities up to k: first whole components, then single nodes.
+
+    Those are taken from the rim inwards, so that what is left stays connected.
+    """
+    labels = by_size(labels)
+    if labels.max() + 1 < k:
+        spare = by_size(np.where(labels < 0, pieces(A, labels), -1))
+        labels = np.where(spare >= 0, labels.max() + 1 + spare, labels)
+        labels[labels >= k] = -1
+    if (missing := k - 1 - labels.max()) > 0:
+        order = np.argsort(-confidence, kind="stable")
+        centres = order[np.unique(labels[order], return_index=True)[1]]
+        distance = dijkstra(within(A, labels), indices=centres, unweighted=True, min_only=True)
+        alone = np.lexsort((confidence, -distance))[:missing]
+        labels[alone] = labels.max() + 1 + np.arange(missing)
     return labels
 
 
-def finish(labels: Array, votes: Votes, linked: Array, k: int | None) -> tuple[Array, Array]:
-    """Exactly k labels, numbered by falling size, and -1 for nodes without edges.
+def by_size(labels: Array) -> Array:
+    """The same communities, numbered from 0 by falling size. -1 stays."""
+    sizes = np.bincount(labels[labels >= 0], minlength=1)
+    return np.where(labels >= 0, np.argsort(np.argsort(-sizes, kind="stable"))[labels], -1)
 
-    A node's confidence is its community's share of the votes for it and for its strongest rival.
-    """
-    is_own = votes.labels == labels[:, None]
-    own = (votes.values * is_own).sum(axis=1, dtype=np.float64)
-    confidence = own / np.maximum(own + (votes.values * ~is_own).max(axis=1), 1e-30)
-    labels = np.where(linked, labels.astype(np.int64), -1)
-    missing = (k or 0) - np.count_nonzero(np.bincount(labels[linked]))
-    if missing > 0:
-        # The graph has fewer communities than were asked for: the least certain nodes stand alone.
-        order = np.lexsort((-confidence, linked))
-        present, surest = np.unique(labels[order], return_index=True)
-        alone = np.delete(order, surest[present >= 0])[::-1][:missing]
-        labels[alone], confidence[alone] = labels.max() + 1 + np.arange(missing), 0
-    placed = labels >= 0
-    rank = np.argsort(np.argsort(-np.bincount(labels[placed]), kind="stable"))
-    return np.where(placed, rank[labels], -1), confidence
+
+def nest_above(A: csr_array, fine: Array, coarse: Array) -> Array:
+    """`coarse`, changed so that each community of `fine` lies where most of its nodes do."""
+    overlap = csr_array((np.ones(len(fine)), (fine + 1, coarse + 1)))
+    return np.where(fine >= 0, pieces(A, overlap.argmax(axis=1)[fine + 1]), -1)
+
+
+def nest_below(A: csr_array, coarse: Array, fine: Array) -> Array:
+    """`fine`, changed so that none of its communities crosses a border of `coarse`."""
+    inner = within(A, coarse)
+    joined = connect(inner, fine)
+    return np.where(coarse >= 0, pieces(inner, joined), -1)

@@ -1,4 +1,8 @@
-"""Maximising modularity by local moves, on ever coarser graphs and then back down."""
+"""Maximising modularity by local moves, on ever coarser graphs and then back down.
+
+This is Louvain (Blondel et al. 2008) with the refinement of Rotta and Noack (2011). It is compiled
+here because a scan runs it hundreds of times, from given starts and in threads.
+"""
 
 from typing import NamedTuple
 
@@ -11,6 +15,10 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 8
+# The size of the sample that shows whether a sweep would move one node in 500.
+_PROBES = 2000
+# What is left of a hidden edge's weight.
+_HIDDEN = 1e-6
 
 
 class Network(NamedTuple):
@@ -29,39 +37,59 @@ class Network(NamedTuple):
         mass = csr_array((weights, A.indices, A.indptr), A.shape) @ np.ones(A.shape[0])
         return cls(A.indptr.astype(np.uint32), A.indices.astype(np.uint32), weights, mass)
 
-    def loops(self) -> Array:
-        """The weight that merging has put inside each node."""
-        totals = np.append(0, np.cumsum(self.weights, dtype=np.float64))
-        return self.mass - np.diff(totals[self.indptr])
+    def hiding(self, hidden: Array) -> "Network":
+        """With these stored entries so light that only a node with no other follows them."""
+        weights = np.where(hidden, _HIDDEN * self.weights, self.weights)
+        return Network.of(csr_array((weights, self.indices, self.indptr), (len(self.mass),) * 2))
 
-    def modularity(self) -> float:
-        """Of the partition whose communities were merged into these nodes."""
-        return float(1 - self.weights.sum(dtype=np.float64) - self.mass @ self.mass)
+    def quality(self, resolution: float) -> float:
+        """The modularity of the partition whose communities were merged into these nodes."""
+        return float(1 - self.weights.sum(dtype=np.float64) - resolution * self.mass @ self.mass)
 
 
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
     """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)²."""
     n = len(network.mass)
-    labels = move(network, np.arange(n), resolution, rng)
+    labels = compact(move(network, np.arange(n), resolution, rng))
     if labels.max() + 1 == n:
         return labels
     coarse = louvain(merge(network, labels), resolution, rng)
     if coarse.max() + 1 == len(coarse):
         return labels
-    return move(network, coarse[labels], resolution, rng)
+    return compact(move(network, coarse[labels], resolution, rng))
 
 
-def move(network: Network, labels: Array, resolution: float, rng: np.random.Generator) -> Array:
-    """Move single nodes to their best neighbouring community until none gains."""
+def move(
+    network: Network, labels: Array, resolution: float, rng: np.random.Generator, least: float = 0
+) -> Array:
+    """Move single nodes to their best neighbouring community, until none gains over `least`."""
+    # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
+    n, run = len(labels), len(labels) // 2048 + 1
+    queue = (run * rng.permutation(n // run + 1)[:, None] + np.arange(run)).ravel()
+    return _visited(network, labels, resolution, least, queue[queue < n], _MOST_SWEEPS * n)
+
+
+def restless(network: Network, labels: Array, resolution: float) -> bool:
+    """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
+    sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
+    moved = _visited(network, labels, resolution, 0, sample, len(sample))[sample] != labels[sample]
+    return bool(moved.sum() > len(sample) // _PROBES * 4)
+
+
+def _visited(
+    network: Network, labels: Array, resolution: float, least: float, queue: Array, most: int
+) -> Array:
+    """The labels after at most `most` visits: to the `queue`, and to the neighbours of movers."""
     labels = labels.astype(np.uint32)
     volumes = np.bincount(labels, network.mass)
-    # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
-    run = len(labels) // 2048 + 1
-    queue = (run * rng.permutation(len(labels) // run + 1)[:, None] + np.arange(run)).ravel()
-    queue = queue[queue < len(labels)].astype(np.uint32)
-    scratch = np.zeros_like(volumes), np.empty(len(volumes) + 1, np.uint32)
-    _move(*network, labels, volumes, float(resolution), queue, np.ones(len(labels), bool), *scratch)
-    return compact(labels)
+    limits = float(resolution), float(least), most
+    scratch = (
+        np.ones(len(labels), bool),
+        np.zeros_like(volumes),
+        np.empty(len(volumes) + 1, np.uint32),
+    )
+    _move(*network, labels, volumes, *limits, queue.astype(np.uint32), *scratch)
+    return labels
 
 
 def compact(labels: Array) -> Array:
@@ -88,14 +116,16 @@ def _move(
     labels: Array,
     volumes: Array,
     resolution: float,
+    least: float,
+    most_visits: int,
     queue: Array,
     queued: Array,
     pull: Array,
     met: Array,
 ) -> None:
-    n = len(labels)
+    n = len(queue)
     head, tail = 0, n
-    while head < tail and head < _MOST_SWEEPS * n:
+    while head < min(tail, most_visits):
         i = queue[head % n]
         head += 1
         queued[i] = False
@@ -108,7 +138,7 @@ def _move(
         old = best = labels[i]
         volumes[old] -= mass[i]
         price = resolution * mass[i]
-        most = pull[old] - price * volumes[old] + 1e-9 * mass[i]
+        most = pull[old] - price * volumes[old] + 1e-9 * mass[i] + least
         for slot in range(count):
             c = met[slot]
             gain = pull[c] - price * volumes[c]
@@ -117,7 +147,7 @@ def _move(
                 best, most = c, gain
         labels[i] = best
         volumes[best] += mass[i]
-        if best != old:
+        if best != old and tail < most_visits:
             for e in entries(indptr, i):
                 j = indices[e]
                 if not queued[j] and labels[j] != best:

@@ -4,12 +4,24 @@ import numpy as np
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
+from silencer.core.level import Doubt
 from silencer.core.metrics import agreement, modularity
 from silencer.core.result import Result
 from silencer.core.words import counted
 
 #: An edge is suspect when it is more likely noise than not.
 SUSPECT = 0.5
+
+_FOUND = "The structure is stronger than a random graph's with the same degrees."
+_VERDICTS = {
+    None: "The structure is stable ({stability:.2f}), and stronger than a random graph's with the "
+    "same degrees.",
+    Doubt.UNDIVIDED: "One community holds nearly every node, so the graph is not really divided.",
+    Doubt.CHANCE: "The structure is no stronger than a random graph's with the same degrees, "
+    "so do not rely on it.",
+    Doubt.UNSTABLE: "The structure is unstable ({stability:.2f}): it changes when a tenth of the "
+    "edges is hidden, so do not rely on it.",
+}
 
 
 def suspects(result: Result) -> tuple[Array, Array]:
@@ -23,19 +35,40 @@ def suspects(result: Result) -> tuple[Array, Array]:
 
 def verdict(graph: Graph, result: Result) -> list[str]:
     """Sentences on the communities, whether to believe them, and the noise."""
-    found = "1 community" if result.n_communities == 1 else f"{result.n_communities:,} communities"
+    found = _communities(result.n_communities)
     sentences = [f"Found {found} (modularity {modularity(graph.adjacency, result.labels):z.2f})."]
-    if result.has_structure:
-        sentences.append("The structure is stronger than a random graph's with the same degrees.")
+    if result.hierarchy:
+        level = result.hierarchy[result.level]
+        sentences.append(_VERDICTS[level.doubt].format(stability=level.stability))
     elif result.has_structure is not None:
-        sentences.append(
-            "The structure is no stronger than a random graph's with the same degrees, "
-            "so do not rely on it."
-        )
+        sentences.append(_FOUND if result.has_structure else _VERDICTS[Doubt.CHANCE])
+    if "k" in result.notes:
+        sentences.append(result.notes["k"])
     if result.noise_share is not None:
         suspect = counted(len(suspects(result)[0]), "suspect edge")
         sentences.append(f"Estimated noise: {result.noise_share:.0%} of the edges; {suspect}.")
     return sentences
+
+
+def levels(result: Result) -> list[str]:
+    """A heading and a line for each level, if there are several."""
+    if len(result.hierarchy) < 2:
+        return []
+    lines = ["Levels, coarsest first (--level chooses one):"]
+    for number, level in enumerate(result.hierarchy):
+        sizes = np.bincount(level.labels[level.labels >= 0])
+        remarks = [level.doubt.value] if level.doubt else []
+        remarks += ["shown"] * (number == result.level)
+        largest = counted(sizes.max(), "node")
+        lines.append(
+            f"  {number}: {_communities(len(sizes))}, the largest of {largest}, "
+            f"stability {level.stability:.2f}" + f" ({', '.join(remarks)})" * bool(remarks)
+        )
+    return lines
+
+
+def _communities(count: int) -> str:
+    return "1 community" if count == 1 else f"{count:,} communities"
 
 
 def scores(truth: Array, result: Result) -> str:

@@ -65,7 +65,8 @@ def _count(
         i, j, a, b = sources[pair], targets[pair], source_ignores[pair], target_ignores[pair]
         if pair == start or sources[pair - 1] != i:
             zero += 1 << 36
-            # Touching all the lists first lets their cache misses overlap, which saves a third.
+            # Touching all the lists first lets their cache misses overlap. That saves 12 to 30%
+            # of this kernel from half a million edges up.
             # The sum is stored, and overwritten below, only so that the compiler keeps the loop.
             touched = 0
             for e in entries(indptr, i):

@@ -14,7 +14,7 @@ from silencer.core.result import Result
 from silencer.measurer.decoys import Decoys
 
 # An edge that is surely noise keeps a little weight: it may be all that its node has.
-_MOST_SILENCE = 0.9
+_MOST_SILENCE = 0.8
 
 
 class Measurer(Protocol):
@@ -26,7 +26,7 @@ class Measurer(Protocol):
 
 def kept_weight(noise: Array) -> Array:
     """W: the share of its weight that an edge keeps, from its probability of being false."""
-    return 1 - _MOST_SILENCE * noise
+    return (1 - _MOST_SILENCE * noise) ** 2
 
 
 @dataclass(frozen=True)

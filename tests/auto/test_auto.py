@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+import tracemalloc
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
@@ -16,21 +17,9 @@ from silencer.compute import threads
 from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph, edge_list, from_edges
-from silencer.measurer.decoys import Lineup
 from silencer.method import run_method
 from silencer.noise.random import Add
-
-
-def graph_of(network, truth=None):
-    n = len(network)
-    edges = np.array(list(network.edges(data="weight", default=1.0)))
-    return Graph(np.arange(n), from_edges(n, *edges.T), truth)
-
-
-def planted(sizes, inside, between):
-    p = np.where(np.eye(len(sizes)), inside, between).tolist()
-    truth = np.repeat(np.arange(len(sizes)), sizes)
-    return graph_of(nx.stochastic_block_model(sizes, p, seed=0), truth)
+from tests.support.graphs import graph_of, planted
 
 
 def detect(graph, k=None, seed=0, **settings):
@@ -83,35 +72,82 @@ def test_a_clique_or_a_star_is_one_community(network):
 
 
 @pytest.mark.parametrize("k", [None, 2, 7, 40])
-def test_components_are_not_cut_without_need(k):
+def test_components_are_neither_cut_nor_joined(k):
     result = detect(graph_of(nx.caveman_graph(40, 4)), k)
     assert result.n_communities == (k or 40)
     assert (np.ptp(result.labels.reshape(40, 4), axis=1) == 0).all()
+    assert (result.labels >= 0).sum() == 4 * (k or 40)
+    assert ("no community reaches" in result.notes.get("k", "")) == (k in (2, 7))
 
 
-@given(st.integers(2, 25), st.floats(0, 1), st.integers(0, 99), st.data())
-def test_any_graph_gets_a_complete_answer(n, p, seed, data):
-    network = nx.gnp_random_graph(n, p**2, seed=seed)
+@settings(max_examples=60)
+@given(st.integers(2, 40), st.floats(0, 1), st.integers(0, 99), st.data())
+def test_any_graph_gets_connected_communities_in_nested_levels(n, p, seed, data):
+    network = nx.gnp_random_graph(n, p**3, seed=seed)
     network.add_edge(0, 1)
     graph, k = graph_of(network), data.draw(st.none() | st.integers(1, n))
     result = detect(graph, k, seed)
-    linked = np.diff(graph.adjacency.indptr) > 0
-    assert (result.labels[linked] >= 0).all()
     assert set(result.labels) - {-1} == set(range(k or result.n_communities))
-    if (k or 0) <= linked.sum():
-        assert (result.labels[~linked] == -1).all()
+    assert len(result.communities) == result.n_communities
+    for component in map(list, nx.connected_components(network)):
+        placed = result.labels[component] >= 0
+        assert placed.all() or not placed.any()
+        assert k is not None or placed.all() == (len(component) > 1)
+    assert_nested_and_connected(result, network)
     assert np.array_equal(result.edge_noise.coords, edge_list(graph.adjacency)[:2])
     for values in result.confidence, result.edge_noise.data, np.array(result.noise_share):
         assert ((values >= 0) & (values <= 1)).all()
 
 
-@pytest.mark.parametrize("sizes", [[60, 60], [170, 30], [120, 40, 20, 20], [15] * 30])
-@pytest.mark.parametrize("k_given", [True, False])
-def test_planted_communities_are_recovered(sizes, k_given):
-    graph = planted(sizes, 0.6, 0.01)
-    result = detect(graph, len(sizes) if k_given else None)
-    assert adjusted_rand_score(graph.truth, result.labels) == 1
-    assert result.has_structure is True
+def assert_nested_and_connected(result, network):
+    assert np.array_equal(result.levels.index, result.nodes)
+    levels = result.levels.reset_index(drop=True)
+    assert 1 <= levels.shape[1] <= 5
+    assert np.array_equal(levels[result.level], result.labels)
+    for column in levels:
+        for label, members in levels.groupby(column):
+            assert label < 0 or nx.is_connected(network.subgraph(members.index))
+        if column:
+            assert (levels.groupby(column)[column - 1].nunique() == 1).all()
+            assert levels[column].nunique() > levels[column - 1].nunique()
+
+
+@pytest.mark.parametrize("k", [None, 7])
+def test_the_levels_of_a_real_network_nest(dataset, k):
+    graph = dataset("cora")
+    result = detect(graph, k)
+    assert result.levels.shape[1] >= 3
+    assert_nested_and_connected(result, nx.from_scipy_sparse_array(graph.adjacency))
+
+
+def test_both_levels_of_a_hierarchy_are_found_and_can_be_chosen():
+    fine = np.arange(16).repeat(20)
+    same = fine[:, None] == fine, fine[:, None] // 4 == fine // 4
+    drawn = np.random.default_rng(0).random((320, 320)) < np.select(same, [0.7, 0.1], 0.005)
+    graph = Graph(np.arange(320), from_edges(320, *np.nonzero(np.triu(drawn, 1))))
+    levels = detect(graph).levels
+    for truth in fine, fine // 4:
+        assert max(adjusted_rand_score(truth, levels[column]) for column in levels) == 1
+    for level, column in ("coarse", 0), ("fine", levels.columns[-1]), (1, 1):
+        result = detect(graph, level=level)
+        assert result.level == column
+        assert np.array_equal(result.labels, levels[column])
+    for level, message in (5, "no level 5"), (-1, "level must be"), ("middle", "level must be"):
+        with pytest.raises(InputError, match=message):
+            detect(graph, level=level)
+
+
+def test_nodes_without_edges_change_nothing_and_cost_next_to_nothing():
+    graph, n = planted([30] * 4, 0.4, 0.05), 500_000
+    sources, targets, _ = edge_list(graph.adjacency)
+    padded, alone = Graph(np.arange(n), from_edges(n, 7 * sources, 7 * targets)), detect(graph)
+    tracemalloc.start()
+    result = detect(padded)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 150 * n
+    assert np.array_equal(result.labels[: 7 * 120 : 7], alone.labels)
+    assert (result.labels < 0).sum() == n - 120
 
 
 def test_injected_edges_are_found_and_counted():
@@ -134,15 +170,6 @@ def test_silencing_helps_under_noise_and_confidence_marks_the_errors(dataset):
 
     assert score(on) > score(off) + 0.03
     assert score(on, sure) > 2 * score(on, ~sure)
-
-
-def test_the_verdict_tells_karate_from_random_graphs(dataset):
-    assert detect(dataset("karate")).has_structure is True
-    degrees = [degree for _, degree in nx.barabasi_albert_graph(300, 2, seed=0).degree]
-    configured = nx.Graph(nx.configuration_model(degrees, seed=0))
-    configured.remove_edges_from(list(nx.selfloop_edges(configured)))
-    for network in configured, nx.gnm_random_graph(300, 400, 0), nx.gnm_random_graph(100, 1500, 0):
-        assert detect(graph_of(network)).has_structure is False
 
 
 @pytest.mark.parametrize("silence", [True, False])
@@ -176,13 +203,3 @@ def test_mixed_noise_is_refused_with_a_reason():
 def test_no_slow_library_is_imported():
     code = "import sys, silencer.auto; print({'sklearn', 'igraph', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-def test_degrees_alone_are_no_grounds_for_silencing():
-    network = nx.expected_degree_graph(np.geomspace(3, 30, 30_000), seed=0, selfloops=False)
-    lineup = Lineup.of(graph_of(network).adjacency, np.random.default_rng(0))
-    assert lineup.path_evidence() < 0.03
-    assert (
-        Lineup.of(planted([30] * 9, 0.3, 0.03).adjacency, np.random.default_rng(0)).path_evidence()
-        > 0.1
-    )

@@ -12,9 +12,10 @@ from PIL import Image, ImageColor
 from scipy.sparse import coo_array
 
 from silencer import Result
+from silencer.core.communities import rank_communities
 from silencer.core.graph import edge_list
-from silencer.display.page.communities import ALERT, rank_communities
 from silencer.display.page.drawing import WIDTH, draw
+from silencer.display.page.palette import ALERT
 from silencer.display.page.report import render
 from silencer.io.convert import as_graph
 

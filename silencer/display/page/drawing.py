@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from silencer.core.adjacency import Array
+from silencer.core.communities import Communities
 from silencer.core.graph import Graph, edge_list
 from silencer.core.result import Result
 from silencer.core.words import counted
-from silencer.display.page.communities import MOST_COMMUNITIES, Communities
+from silencer.display.page.palette import MOST_COMMUNITIES, colour
 from silencer.display.page.placement import pack, spring
 from silencer.display.summary import suspects
 
@@ -79,8 +80,11 @@ def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
         offsets *= (extents[rank] - 0.9) / max(np.abs(offsets).max(), 1)
         places[group] += offsets
         label = str(communities.labels[rank]) if rank < len(communities) else "none"
-        colour = communities.colour(rank)
-        grounds.append(Disc(centres[rank], extents[rank], colour, f"community {label}", label))
+        grounds.append(
+            Disc(
+                centres[rank], extents[rank], colour(communities, rank), f"community {label}", label
+            )
+        )
 
     names = graph.nodes.tolist()
     discs = [
@@ -121,7 +125,7 @@ def _communities(graph: Graph, result: Result, communities: Communities) -> Draw
         Disc(
             centres[rank],
             radii[rank],
-            communities.colour(rank),
+            colour(communities, rank),
             f"community {label}: {counted(communities.sizes[rank], 'node')}",
             str(label),
         )

@@ -7,9 +7,10 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from silencer.core.adjacency import Array
+from silencer.core.communities import Communities
 from silencer.core.graph import Graph, edge_list
 from silencer.core.result import Result
-from silencer.display.page.communities import ALERT, MOST_COMMUNITIES, PALETTE, Communities
+from silencer.display.page.palette import ALERT, MOST_COMMUNITIES, PALETTE
 from silencer.display.summary import suspects
 
 MOST_CELLS = 400
@@ -40,7 +41,7 @@ def matrix_picture(graph: Graph, result: Result, communities: Communities) -> st
 
     edges, suspect = count(*edge_list(graph.sparse("a picture"))[:2]), count(*suspects(result))
     rank = ranks[order[(2 * np.arange(side) + 1) * n // (2 * side)]]
-    colours = np.array([ImageColor.getrgb(colour) for colour in PALETTE])[rank % len(PALETTE)]
+    colours = np.array([ImageColor.getrgb(shade) for shade in PALETTE])[rank % len(PALETTE)]
     inside = ((rank[:, None] == rank) & (rank < len(communities)))[..., None]
     ink = np.where(inside, colours[:, None], ImageColor.getrgb(_BETWEEN))
     ink[2 * suspect > edges] = ImageColor.getrgb(ALERT)

@@ -5,11 +5,12 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from silencer.core.communities import Communities, rank_communities
 from silencer.core.graph import Graph
 from silencer.core.result import Result
 from silencer.display import summary
 from silencer.display.page import drawing, matrix
-from silencer.display.page.communities import ALERT, MOST_COMMUNITIES, Communities, rank_communities
+from silencer.display.page.palette import ALERT, MOST_COMMUNITIES, colour
 
 _COMMUNITY_ROWS = 500
 _CENTRAL_NODES = 5
@@ -32,6 +33,7 @@ def render(graph: Graph, result: Result, title: str, reading: str, settings: str
         summary=reading,
         settings=settings,
         verdict=summary.verdict(graph, result),
+        levels=summary.levels(result),
         scores=None if graph.truth is None else summary.scores(graph.truth, result),
         result=result,
         names=graph.nodes,
@@ -50,6 +52,7 @@ def render(graph: Graph, result: Result, title: str, reading: str, settings: str
         uncertain=_least_certain(result, communities),
         most_pictured=MOST_COMMUNITIES,
         alert=ALERT,
+        colour=colour,
     )
 
 

@@ -1,4 +1,4 @@
-"""The communities of a result, ranked by size, with what every part of the page shows of them."""
+"""The communities of a partition, ranked by size, with their members and how well they hold."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,6 @@ from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import edge_list
-
-#: The most that a picture shows.
-MOST_COMMUNITIES = 60
-
-# No red, which marks suspect edges.
-_COLOURS = "3b75af e8a33d 4c9f70 8e6bbf 45b5c4 9c6b4e b5bd3c dd8ac0 2b4a7a 1f6f64 8fb4e3 6b7280"
-PALETTE = [f"#{colour}" for colour in _COLOURS.split()]
-UNPLACED = "#c9cdd3"
-ALERT = "#d92632"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +22,6 @@ class Communities:
 
     def __len__(self) -> int:
         return len(self.labels)
-
-    def colour(self, rank: int) -> str:
-        return PALETTE[rank % len(PALETTE)] if rank < len(self) else UNPLACED
 
 
 def rank_communities(A: csr_array, labels: Array) -> Communities:

@@ -1,0 +1,69 @@
+"""How many of the edges are noise, and of which kind.
+
+Noise that makes up a share π of the edges puts π times the decoys' density into any region. So π is
+at most the share of the edges in a region over that of the decoys, and is about that where true
+edges are rare (Garg et al. 2021, "Mixture proportion estimation and PU learning").
+"""
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from silencer.core.adjacency import Array
+from silencer.core.metrics import auc
+
+# The regions hold these shares of the decoys, those that look least like edges.
+_REGIONS = np.array([0.5, 0.25, 0.12, 0.06])
+# Real noise gathers at hubs. This much of it is assumed, which decides when little is measured.
+_HUB_PRIOR = 0.08
+# The AUC, less one half, from which edges count as well told from decoys.
+_FULL_LEAD = 0.12
+
+
+def largest_share(edges: Array, decoys: Array, weights: Array) -> float:
+    """The largest π that leaves room for the `decoys`, with their `weights`, among the `edges`.
+
+    Both are given by their scores, which are higher for pairs that look more like decoys.
+    """
+    order = np.argsort(-decoys)
+    bounds = decoys[order][np.searchsorted(np.cumsum(weights[order]), _REGIONS * weights.sum())]
+    counts = (edges >= bounds[:, None]).sum(axis=1)
+    room = (decoys >= bounds[:, None]) @ weights / weights.sum()
+    # The region is chosen by an upper bound, so that a small one cannot win by chance.
+    best = np.argmin((counts + 2 * np.sqrt(counts + 1)) / room)
+    return float(min((counts[best] + 0.5) / len(edges) / room[best], 1))
+
+
+def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float, float]:
+    """The share of the edges that is noise, and how far that noise gathers at hubs, from 0 to 1.
+
+    Each argument has two rows: its pairs' log ratios for uniform decoys and for those by degree.
+    """
+    sizes = [uniform.shape[1], by_degree.shape[1]]
+    real, drawn = (np.exp(x, dtype=np.float64) for x in (edges, np.hstack([uniform, by_degree])))
+    mixes = np.linspace([1, 0], [0, 1], 5)
+    shares = [largest_share(mix @ real, mix @ drawn, (mix / sizes).repeat(sizes)) for mix in mixes]
+    # True ties between communities follow the degrees too, so a small part says little.
+    at_hubs = (1 - shares[0] / (max(shares) + _HUB_PRIOR)) ** 3
+
+    # Where edges are hard to tell from decoys of the same degrees, the bound is near 1 whatever
+    # the truth. It is believed only as far as they can be told apart.
+    scores = np.concatenate([edges[1], by_degree[1]])
+    lead = auc(scores, np.arange(len(scores)) >= edges.shape[1]) - 0.5
+    return max(shares) * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), at_hubs
+
+
+def calibrated(score: Array, sample: Array, share: float) -> Array:
+    """Probabilities in proportion to exp(`score`), whose mean over the `sample` is `share`.
+
+    They level off smoothly below 1, so that the most suspect edges keep their order.
+    """
+
+    def probability(score: Array) -> Array:
+        return np.sqrt(expit(2 * score.astype(np.float64)))
+
+    some, share = score[sample], min(share, 0.99)
+    bounds = -some.max() - 50, 50 - some.min()
+    return probability(
+        score + brentq(lambda x: probability(some + x).mean() - share, *bounds, xtol=1e-4)
+    )

@@ -1,0 +1,43 @@
+"""Weights as a second witness, where the graph shows that they are one.
+
+A decoy has no weight. But if the edges that look false are lighter than the others, or heavier,
+then a weight says something about its edge.
+"""
+
+import numpy as np
+
+from silencer.core.adjacency import Array
+from silencer.measurer.regression import fit
+from silencer.measurer.shares import calibrated
+
+# The standard errors by which the weights must go with the probabilities before they count.
+_SIGNIFICANT = 4
+_ROUNDS = 2
+
+
+def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -> Array | float:
+    """What each edge's weight adds to its `score`, a log ratio. It is fitted on the `sample`.
+
+    A regression from weight to probability is repeated on the probabilities that it has improved,
+    as in the EM algorithm, because true edges that merely look false blur the first one.
+    """
+    known, everything = weights[sample], np.arange(len(sample))
+    p = calibrated(score[sample], everything, share)
+    if not (np.ptp(known) and np.ptp(p)):
+        return 0.0
+    ordered = np.sort(known)
+
+    def describe(weights: Array) -> Array:
+        """The rank sees the order of the weights, and the logarithm sees gaps between them."""
+        rank = np.searchsorted(ordered, weights) + np.searchsorted(ordered, weights, "right")
+        return np.array([rank, np.log(weights.clip(ordered[0], ordered[-1]))])
+
+    X = describe(known)
+    centre, spread = X.mean(axis=1)[:, None], X.std(axis=1)[:, None] + 1e-9
+    X = (X - centre) / spread
+    if np.abs(X @ (p - p.mean())).max() < _SIGNIFICANT * p.std() * np.sqrt(len(p)):
+        return 0.0
+    for _ in range(_ROUNDS):
+        slopes = fit(X, p, np.ones(len(p)))[1:]
+        p = calibrated(score[sample] + slopes @ X, everything, share)
+    return slopes @ ((describe(weights) - centre) / spread)
