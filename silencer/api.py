@@ -3,7 +3,7 @@
 import os
 from typing import Unpack
 
-from silencer.auto import Auto
+from silencer.catalogue import load_method
 from silencer.core.result import Result
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
@@ -16,6 +16,10 @@ def detect(
     data: str | os.PathLike[str] | GraphLike,
     n_communities: int | None = None,
     random_state: RandomState = 0,
+    level: int | str | None = None,
+    *,
+    method: str = "auto",
+    measurer: str | None = None,
     **reader_options: Unpack[ReaderOptions],
 ) -> Result:
     """Find the communities of a graph and score its edges, with nothing to tune.
@@ -28,6 +32,15 @@ def detect(
         Without it, the number of communities is chosen from the graph.
     random_state : int, RandomState, Generator or None
         The seed. None draws a new one for each call.
+    level : int, "coarse" or "fine", optional
+        The level that `labels` shows, counted from 0 for the coarsest. Without it, the one that
+        the graph supports best. Only "auto" has levels.
+    method : str
+        "auto", or another of the methods that `silencer detect --help` lists, which runs with its
+        default settings.
+    measurer : {"loss", "decoys"}, optional
+        "decoys" silences the suspect edges before a method other than "auto" runs, and scores
+        every edge. Otherwise the method runs as it is.
     **reader_options
         The options of `read_graph`, such as `source`, `target`, `weight` and `count_repeats`.
 
@@ -44,5 +57,5 @@ def detect(
     >>> sorted(result.nodes[result.labels == result.labels[0]])
     [0, 1, 2, 3, 4, 5]
     """
-    graph = read_graph(data, **reader_options)
-    return run_method(Auto(), graph, n_communities, as_seed(random_state))
+    detector, seed = load_method(method, level, measurer), as_seed(random_state)
+    return run_method(detector, read_graph(data, **reader_options), n_communities, seed)

@@ -7,38 +7,21 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from silencer.catalogue import MEASURERS, METHODS, load_method
 from silencer.compute.process import as_command
 from silencer.core.errors import SilencerError, require
 from silencer.experiment.commands import add_commands
 
 if TYPE_CHECKING:
     from silencer.core.graph import Graph
-    from silencer.core.protocol import Method
     from silencer.core.result import Result
-
-METHODS = {
-    "auto": "auto.Auto",
-    "silencer": "paper.loop.Silencing",
-    "silencer_nmf": "paper.loop.ShallowSilencing",
-    "nmf": "baselines.nmf.NMF",
-    "dnmf": "baselines.dnmf.DNMF",
-    "danmf": "baselines.danmf.DANMF",
-    "dranmf": "baselines.dranmf.DRANMF",
-    "nd": "baselines.nd.ND",
-    "ne": "baselines.ne.NE",
-    "edmot": "baselines.edmot.EdMot",
-    "rcd_ga": "baselines.rcd_ga.RCDGA",
-    "rcd_se": "baselines.rcd_se.RCDSE",
-    "leiden": "baselines.leiden.Leiden",
-    "spectral": "baselines.spectral.Spectral",
-}
 
 _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
   silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
+  silencer detect edges.csv --level fine -o communities.csv
   silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf
   silencer detect graph.gml -k 12 --method silencer --truth classes.csv"""
 
@@ -71,28 +54,35 @@ def _detect(
     k: int | None,
     seed: int,
     method: str,
+    level: int | str | None,
+    measurer: str | None,
     **reading: Any,
 ) -> None:
-    require(not edges or method == "auto", f"--edges needs --method auto: {method} scores no edges")
+    require(
+        not edges or method == "auto" or measurer == "decoys",
+        f"--edges needs --method auto or --measurer decoys: {method} scores no edges",
+    )
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
     _check_outputs([output, edges, html], [file, reading.get("truth")])
 
     from silencer.display.progress import progress_bar
-    from silencer.display.summary import scores, verdict
+    from silencer.display.summary import levels, scores, verdict
     from silencer.io import read_graph
     from silencer.method import run_method
 
+    detector = load_method(method, level, measurer)
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
-        result = run_method(load_method(method), graph, k, seed, callback)
+        result = run_method(detector, graph, k, seed, callback)
     page = None
     if html:
         from silencer.display.page.report import render
 
-        page = render(
-            graph, result, file.name, f"Read {file.name}: {graph.summary}", f"{method}, seed {seed}"
-        )
+        run = f"{method}{' with decoys' * (measurer == 'decoys')}, seed {seed}"
+        page = render(graph, result, file.name, f"Read {file.name}: {graph.summary}", run)
     log.info("%s", " ".join(verdict(graph, result)))
+    for line in levels(result):
+        log.info("%s", line)
     if graph.truth is not None:
         log.info("Agreement with the truth: %s", scores(graph.truth, result))
     _write(graph, result, output, edges, html, page)
@@ -121,11 +111,6 @@ def _write(
     if not output:
         sys.stdout.buffer.writelines(map(str.encode, write.communities_csv(result)))
         sys.stdout.buffer.flush()
-
-
-def load_method(name: str) -> "Method":
-    """The method of this name, with its default settings."""
-    return resolve_name(f"silencer.{METHODS[name]}")()
 
 
 def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
@@ -187,6 +172,18 @@ def _parser() -> argparse.ArgumentParser:
         default="auto",
         metavar="NAME",
         help="one of %(choices)s (default: %(default)s)",
+    )
+    add(
+        "--level",
+        type=lambda word: int(word) if word.isdecimal() else word,
+        help="coarse, fine, or a number from 0 for the coarsest (default: the best supported)",
+    )
+    add(
+        "--measurer",
+        choices=MEASURERS,
+        metavar="NAME",
+        help="decoys silences the suspect edges before a method other than auto runs "
+        "(default: loss, which only the silencer methods use)",
     )
     add = detect.add_argument_group("results").add_argument
     add(

@@ -18,6 +18,7 @@ from silencer import cli
 from silencer.core.adjacency import SparseLowRank
 from silencer.io.convert import as_graph
 from silencer.io.options import ReaderOptions
+from tests.support.graphs_on_file import nested_groups
 
 KARATE = nx.karate_club_graph()
 MATRIX = nx.to_numpy_array(KARATE)
@@ -189,6 +190,33 @@ def test_nodes_come_back_as_the_same_objects(kind):
 def test_bad_input(data, message):
     with pytest.raises(silencer.InputError, match=message):
         silencer.detect(data)
+
+
+@pytest.mark.parametrize(("level", "size"), [("coarse", 60), (0, 60), ("fine", 15)])
+def test_a_level_can_be_chosen(level, size):
+    result = silencer.detect(nested_groups(), level=level)
+    assert groups(result) == {frozenset(range(i, i + size)) for i in range(0, 180, size)}
+
+
+@pytest.mark.parametrize("measurer", [None, "loss", "decoys"])
+def test_another_method_scores_edges_only_with_decoys(measurer):
+    result = silencer.detect(nx.barbell_graph(6, 0), method="leiden", measurer=measurer)
+    assert groups(result) == {frozenset(range(6)), frozenset(range(6, 12))}
+    assert (result.edges is not None) == (measurer == "decoys")
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"method": "louvain"}, "method must be one of auto"),
+        ({"measurer": "ears"}, "measurer must be one of"),
+        ({"measurer": "decoys"}, "auto already"),
+        ({"method": "leiden", "level": "fine"}, "only auto has levels"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(silencer.InputError, match=message):
+        silencer.detect(KARATE, **settings)
 
 
 def test_random_state_may_be_none():

@@ -11,6 +11,7 @@ import pytest
 
 from silencer import cli, read_graph
 from silencer.io.read import FORMATS
+from tests.support.graphs_on_file import nested_groups
 
 CLIQUES = nx.relabel_nodes(nx.barbell_graph(6, 0), lambda node: f"Doe, {node}é")
 FILE = "my édges, 1.csv"
@@ -74,6 +75,29 @@ def test_graph_for_gephi(name, reader):
     assert (read_graph(name).adjacency != read_graph(FILE).adjacency).nnz == 0
 
 
+def test_levels_are_listed_chosen_and_written(capsys):
+    nx.write_edgelist(nested_groups(), "n.txt", data=False)
+    assert cli.main(["detect", "n.txt", "--level", "0", "-o", "c.csv"]) == 0
+    assert "Levels, coarsest first" in capsys.readouterr().err
+    rows = table(Path("c.csv").read_text("utf-8"))
+    assert list(rows[0]) == ["node", "community", "confidence", "level_0", "level_1"]
+    assert all(row["community"] == row["level_0"] for row in rows)
+    assert [len({row[f"level_{i}"] for row in rows}) for i in (0, 1)] == [3, 12]
+    assert read_graph("n.txt", truth="c.csv").n_classes == 3
+
+    assert cli.main(["detect", "n.txt", "--level", "fine", "-o", "g.graphml"]) == 0
+    nodes = nx.read_graphml("g.graphml").nodes
+    assert all(nodes[row["node"]]["level_0"] == int(row["level_0"]) for row in rows)
+    assert all(node["community"] == node["level_1"] for node in nodes.values())
+
+
+def test_decoys_score_the_edges_for_another_method():
+    arguments = ["--method", "leiden", "--measurer", "decoys", "--edges", "e.csv", "-o", "c.csv"]
+    assert cli.main(["detect", FILE, *arguments]) == 0
+    assert len(table(Path("e.csv").read_text("utf-8"))) == CLIQUES.number_of_edges()
+    assert list(table(Path("c.csv").read_text("utf-8"))[0]) == ["node", "community", "confidence"]
+
+
 @pytest.mark.parametrize("method", cli.METHODS)
 def test_every_method_runs(capsys, method):
     assert cli.main(["detect", FILE, "-k", "2", "--method", method, "--html", "r.html"]) == 0
@@ -90,6 +114,10 @@ def test_every_method_runs(capsys, method):
         ("--seed -1", "seed must be"),
         ("--method nmf", "needs k"),
         ("--method leiden --edges e.csv", "scores no edges"),
+        ("--level medium", "level must be"),
+        ("--level 9", "level"),
+        ("--method leiden --level 0", "only auto has levels"),
+        ("--measurer decoys", "auto already"),
         ("--html c.csv", "two results"),
         ("--html missing/r.html", "does not exist"),
         ("--html .", "is a folder"),

@@ -56,11 +56,13 @@ def communities_csv(result: Result) -> Iterator[str]:
     if result.confidence is not None:
         placed = result.labels >= 0
         confidence[placed] = _rounded(result.confidence[placed])
-    return _csv("node,community,confidence", _cells(result.nodes), result.labels, confidence)
+    levels = _levels(result)
+    header = ",".join(["node,community,confidence", *levels])
+    return _csv(header, _cells(result.nodes), result.labels, confidence, *levels.values())
 
 
 def write_communities(result: Result, path: str | os.PathLike[str]) -> None:
-    """node,community,confidence, with the last empty where it is undefined."""
+    """node,community,confidence, which is empty where it is undefined; then any levels."""
     write_text(communities_csv(result), path)
 
 
@@ -99,11 +101,12 @@ def write_network(graph: Graph, result: Result, path: str | os.PathLike[str]) ->
     names = [str(node) for node in graph.nodes.tolist()]
     unfit = next(filter(_NOT_XML.search, names), None)
     require(unfit is None, f"XML cannot hold the control character in the name {unfit!r}; use CSV")
-    network = networkx.Graph()
+    network, levels = networkx.Graph(), _levels(result)
     for i, name in enumerate(names):
         network.add_node(name, label=name, community=int(result.labels[i]))
         if result.confidence is not None and result.labels[i] >= 0:
             network.nodes[name]["confidence"] = float(result.confidence[i])
+        network.nodes[name].update((key, int(labels[i])) for key, labels in levels.items())
     for i, j, weight in _rows(edge_list(graph.sparse("a network file"))):
         network.add_edge(names[i], names[j], weight=weight)
     if (noise := result.edge_noise) is not None:
@@ -112,6 +115,10 @@ def write_network(graph: Graph, result: Result, path: str | os.PathLike[str]) ->
     gexf = Path(path).suffix.lower() == ".gexf"
     with atomic(path) as draft:
         (networkx.write_gexf if gexf else networkx.write_graphml)(network, draft)
+
+
+def _levels(result: Result) -> dict[str, Array]:
+    return {f"level_{number}": level.labels for number, level in enumerate(result.hierarchy)}
 
 
 def _cells(nodes: Array) -> Array:

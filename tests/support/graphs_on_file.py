@@ -42,6 +42,15 @@ def random_network(seed):
     return network
 
 
+def nested_groups():
+    """Three large groups of 60 nodes in a row, each of which is four small ones of 15."""
+    chances = [
+        [0.9 if i == j else 0.12 if i // 4 == j // 4 else 0.002 for j in range(12)]
+        for i in range(12)
+    ]
+    return nx.stochastic_block_model([15] * 12, chances, seed=0)
+
+
 def ties(graph):
     """The weight of each edge, by the pair of names as text."""
     if isinstance(graph, nx.Graph):
