@@ -6,11 +6,10 @@ compiles quickly, survives a fork and does not spin while other jobs need the co
 
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache
-from threading import Lock
 from typing import Any
 
 import numba
@@ -74,28 +73,45 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-class _SerialBlas:
-    """The limit is the whole process's, so the first to enter sets it and the last lifts it."""
+def _one_blas_thread() -> AbstractContextManager[Any]:
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+class _SharedLimit:
+    """Holds the process's limit from the first caller's entry until the last one's exit.
+
+    threadpoolctl lets only the thread that set such a limit lift it, so a thread of our own does
+    both.
+    """
 
     def __init__(self) -> None:
-        self._lock, self._inside, self._limit = Lock(), 0, ExitStack()
+        self._keeper, self._limit, self._inside = ThreadPoolExecutor(1), ExitStack(), 0
 
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._inside:
-                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            self._inside += 1
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        entered = self._keeper.submit(self._count, 1)
+        try:
+            entered.result()
+            yield
+        finally:
+            self._keeper.submit(self._count, -1).result()
 
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._inside -= 1
-            if not self._inside:
-                self._limit.close()
+    def _count(self, change: int) -> None:
+        self._inside += change
+        if not self._inside:
+            self._limit.close()
+        elif self._inside == change:
+            self._limit.enter_context(_one_blas_thread())
 
 
-_SERIAL_BLAS = _SerialBlas()
+_limits: dict[int, _SharedLimit] = {}
 
 
-def serial_blas() -> AbstractContextManager[None]:
+@contextmanager
+def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its idle threads spin, and starve the kernels' threads."""
-    return _SERIAL_BLAS
+    # A forked child has none of its parent's threads, and so needs a keeper of its own.
+    shared = _limits.setdefault(os.getpid(), _SharedLimit())
+    # The second limit is for a BLAS that has one for each thread.
+    with shared.held(), _one_blas_thread():
+        yield

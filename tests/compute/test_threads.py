@@ -1,4 +1,5 @@
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -22,8 +23,21 @@ def overlap(first, second, observe):
 
 
 def test_blas_gets_its_threads_back_when_the_last_of_two_overlapping_calls_ends():
-    with threadpool_limits(2, "blas"):
-        assert overlap(serial_blas(), serial_blas(), blas_threads) == ({1}, {2})
+    # Only a limit that no live thread has set leaves every thread free to change it.
+    with ThreadPoolExecutor(1) as setter:
+        earlier = setter.submit(threadpool_limits, 2, "blas").result()
+    first, second = serial_blas(), serial_blas()
+    try:
+        with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+            one.submit(first.__enter__).result()
+            other.submit(second.__enter__).result()
+            one.submit(first.__exit__, None, None, None).result()
+            assert blas_threads() == {1}
+            other.submit(second.__exit__, None, None, None).result()
+            assert blas_threads() == {2}
+    finally:
+        with ThreadPoolExecutor(1) as setter:
+            setter.submit(earlier.restore_original_limits).result()
 
 
 @pytest.mark.parametrize(
