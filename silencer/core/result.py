@@ -64,6 +64,12 @@ class Result:
     level: int = 0
     #: The graph that the method was given. `run_method` sets it.
     graph: Graph | None = field(default=None, repr=False)
+    #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
+    #: edge, in the order of `edge_noise`'s entries. The kinds are "paths", "degrees",
+    #: "communities", "weight" and "attributes".
+    edge_drivers: Mapping[str, Array] = field(default_factory=dict)
+    #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
+    edge_likeness: Array | None = None
 
     @property
     def n_communities(self) -> int:
