@@ -1,5 +1,6 @@
 """The graph that every reader, noise and method shares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -26,7 +27,13 @@ class Graph:
         The line in which `read_graph` says what it read, merged and dropped.
     node_data : dict of ndarray, optional
         The attributes that a file or an object gave its nodes, by name, in the order of `nodes`.
-        None stands where a node lacks one.
+        None stands where a node lacks one. No method sees them.
+    attributes : csr_array or ndarray of shape (n, d), optional
+        What is known of the nodes, as numbers that a method may use on request. A row of zeros
+        means that nothing is known of that node. A sparse matrix holds counts, such as of words;
+        the columns of a dense one are on comparable scales.
+    attribute_names : sequence of d str, optional
+        What each column stands for, such as "age", "dept=Sales" or "title: neural".
 
     Examples
     --------
@@ -44,6 +51,8 @@ class Graph:
     truth: Array | None = None
     summary: str = field(default="", kw_only=True)
     node_data: dict[str, Array] = field(default_factory=dict, kw_only=True)
+    attributes: csr_array | Array | None = field(default=None, kw_only=True)
+    attribute_names: Sequence[str] | None = field(default=None, kw_only=True)
 
     @property
     def n_nodes(self) -> int:

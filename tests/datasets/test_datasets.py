@@ -6,6 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
+from sklearn.naive_bayes import MultinomialNB
 
 from silencer import InputError, load_dataset
 from silencer.core.graph import edge_list
@@ -35,6 +36,7 @@ SIZES = {
     "news2": (398, 2455, 2),
     "news3": (598, 5041, 3),
     "news5": (997, 9791, 5),
+    "blogcatalog": (5196, 171743, 6),
 }
 
 
@@ -54,6 +56,17 @@ def test_named_networks(name, dataset):
     sizes = np.bincount(graph.truth[graph.truth >= 0])
     by_chance = np.sum((sizes / sizes.sum()) ** 2)
     assert share_inside_classes(graph) > by_chance + 0.2  # the labels belong to these nodes
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("cora", 1433), ("citeseer", 3703), ("pubmed", 500), ("blogcatalog", 8189)]
+)
+def test_the_words_belong_to_their_nodes(name, words, dataset):
+    graph = dataset(name)
+    X, truth = graph.attributes, graph.truth
+    assert X.shape == (graph.n_nodes, words)
+    guessed = MultinomialNB().fit(X[::2], truth[::2]).predict(X[1::2])
+    assert np.mean(guessed == truth[1::2]) > 0.65
 
 
 @pytest.fixture

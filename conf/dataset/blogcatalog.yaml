@@ -1,0 +1,2 @@
+name: blogcatalog
+_target_: silencer.datasets.load_dataset
