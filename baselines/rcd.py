@@ -71,7 +71,7 @@ class RobustECD(Wrapper):
             plain = train(graph, fitted, None, model, callback).labels
 
             def partition(B: csr_array) -> Array:
-                factors = fitted.on(B / A.data.mean())
+                factors = fitted.on(model.prepared(B / A.data.mean()))
                 for _ in range(self.warm_sweeps):
                     factors.step()
                 return read_labels(B, factors.memberships())[0]

@@ -14,6 +14,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from silencer import InputError, Silencer, load_dataset
 from silencer.compute.reuse import Memo
 from silencer.core.graph import edge_list, from_edges
+from silencer.measurer.silenced import kept_weight
 from silencer.paper.loop import Silencing
 from silencer.paper.models import ShallowNMF, Training
 from silencer.paper.schedulers import Soft
@@ -127,7 +128,7 @@ def test_a_measurer_of_ones_own_weakens_the_edges_before_the_fit():
             return np.arange(78) % 2
 
     sources, targets, _ = edge_list(KARATE.adjacency)
-    weakened = from_edges(34, sources, targets, np.tile([1, 0.1], 39))
+    weakened = from_edges(34, sources, targets, kept_weight(np.arange(78) % 2))
     fitted = Silencer(measurer=EveryOther()).fit(KARATE)
     np.testing.assert_allclose(fitted.memberships_, Silencer().fit(weakened).memberships_, 0, 1e-4)
 

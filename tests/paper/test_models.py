@@ -137,7 +137,7 @@ def test_dranmf_follows_its_equations_and_descends(seed, lam):
 def test_dnmf_has_no_encoder():
     A, dense = blocks(np.random.default_rng(0))
     A, dense = A / A.data.mean(), dense / A.data.mean()
-    model = DeepNMF(layers=(8,), lam=0.01, rounds=1, sweeps=3, tol=0)
+    model = DeepNMF(layers=(8,), lam=0.01, pretraining="plain", rounds=1, sweeps=3, tol=0)
     start = model.start(A, K, 0, ignore)
     Us, V = [U.toarray().astype(float) for U in start.layers], start.H.T
     for _ in range(3):

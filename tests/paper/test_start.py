@@ -17,6 +17,7 @@ from silencer.core.protocol import ignore
 from silencer.paper.models import DeepNMF
 from silencer.paper.models.pretraining import split_into_layers
 from silencer.paper.models.spectral import top_eigenvectors
+from silencer.paper.models.strengths import even_strengths
 
 
 def blocks(sizes, inside, between):
@@ -71,6 +72,23 @@ def test_every_seed_finds_the_two_camps_of_blogs(dataset):
 def test_finds_planted_blocks(sizes, inside, between, least):
     A, truth = blocks(sizes, inside, between)
     assert adjusted_rand_score(truth, Silencer(len(sizes)).fit_predict(A)) >= least
+
+
+def test_a_community_whose_edges_are_all_light_is_found():
+    A, truth = blocks([100] * 3, 0.2, 0.02)
+    scale = np.where(truth == 0, 0.1, 1)
+    light = csr_array(A * scale * scale[:, None])
+    assert adjusted_rand_score(truth, Silencer(3).fit_predict(light)) > 0.95
+
+
+def test_evening_scales_by_node_and_leaves_equal_weights_alone():
+    A = csr_array(nx.to_numpy_array(nx.karate_club_graph()))
+    evened, counts = even_strengths(A), np.diff(A.indptr)
+    ends = nx.incidence_matrix(nx.karate_club_graph()).toarray().T
+    factors = np.log([evened[edge] / A[edge] for edge in nx.karate_club_graph().edges])
+    np.testing.assert_allclose(ends @ np.linalg.lstsq(ends, factors)[0], factors, atol=1e-9)
+    assert np.std(evened.sum(axis=1) / counts) < np.std(A.sum(axis=1) / counts / A.data.mean()) / 2
+    assert (even_strengths(A.sign()) != A.sign()).nnz == 0
 
 
 def test_lam_follows_the_mean_degree_unless_it_is_given():

@@ -21,6 +21,7 @@ from silencer.paper.models.convergence import Convergence
 from silencer.paper.models.deep import DeepFactors
 from silencer.paper.models.pretraining import PRETRAININGS, pretrain
 from silencer.paper.models.shallow import ShallowFactors
+from silencer.paper.models.strengths import even_strengths
 
 # Pre-training starts from two dense factors of the first layer, with their indices and a copy.
 _BYTES_PER_FIRST_LAYER_ENTRY = 32
@@ -60,6 +61,10 @@ class Training:
     def convergence(self) -> Convergence:
         return Convergence(self.tol, self.close_start)
 
+    def prepared(self, A: Adjacency) -> Adjacency:
+        """The graph to fit. The paper's starts take it as it is."""
+        return even_strengths(A) if self.close_start and isinstance(A, csr_array) else A
+
     def pretrained(
         self, A: Adjacency, sizes: Sequence[int], seed: int, callback: Callback
     ) -> tuple[list[csr_array], Array]:
@@ -96,6 +101,7 @@ class _Regularised(Training):
 @dataclass(frozen=True)
 class ShallowNMF(_Regularised):
     def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> ShallowFactors:
+        A = self.prepared(A)
         # The first gamma is set for a largest weight of 1.
         A = (A if isinstance(A, SparseLowRank) else A / A.data.max()).astype(np.float32)
         (U,), H = self.pretrained(A, [k], seed, callback)
@@ -129,7 +135,7 @@ class DeepNMF(_Regularised):
         return [*self.layers, k]
 
     def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> DeepFactors:
-        sizes = self.sizes(A.shape[0], k)
+        sizes, A = self.sizes(A.shape[0], k), self.prepared(A)
         A = (A if isinstance(A, SparseLowRank) else A / A.data.mean()).astype(np.float32)
         layers, H = self.pretrained(A, sizes, seed, callback)
         return DeepFactors(A, layers, H, self.lam_on(A), self.readout, self.close_start)
