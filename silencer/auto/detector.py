@@ -3,26 +3,20 @@
 from dataclasses import dataclass
 from numbers import Integral
 
-import numpy as np
 from scipy.sparse import coo_array
 
-from silencer.auto.choice import best_scale, level_scales, scale_for
 from silencer.auto.edges import Edges
-from silencer.auto.holdout import FOLDS, with_communities
-from silencer.auto.levels import Weighted, nested
-from silencer.auto.louvain import Network
-from silencer.auto.scan import scan
-from silencer.auto.trust import judge, misfit
-from silencer.compute.threads import in_threads, serial_blas
-from silencer.core.adjacency import Array
+from silencer.auto.kinship import Kinship
+from silencer.auto.survey import Survey
+from silencer.auto.trust import misfit
+from silencer.compute.threads import serial_blas
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.level import Level
 from silencer.core.protocol import Callback, Progress
 from silencer.core.result import Result
 from silencer.core.seeds import stream
 from silencer.core.words import counted
-from silencer.measurer.decoys import noise_probability
+from silencer.measurer.decoys import measure_noise
 from silencer.measurer.evidence import Evidence
 from silencer.measurer.silenced import kept_weight
 
@@ -61,70 +55,58 @@ class Auto:
         )
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        edges = Edges(graph.sparse("auto"))
         with serial_blas():
-            levels, default, noise, notes = self._stages(edges, k, stream(seed, "auto"), callback)
-        if k is not None and k > len(edges.linked):
-            # Every other node is alone already, so only those without edges can make up k.
-            levels, default = [edges.with_isolated(levels[default], k - len(edges.linked))], 0
-        else:
-            levels = [edges.with_isolated(level) for level in levels]
+            return self._detect(graph, k, seed, callback)
+
+    def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        edges, rng = Edges(graph.sparse("auto")), stream(seed, "auto")
+        # A stream of their own, so that attributes that earn no weight change nothing at all.
+        kinship = Kinship.of(graph, edges, stream(seed, "attributes"))
+
+        evidence = Evidence.of(edges.matrix(edges.weights), rng)
+        if kinship:
+            evidence = evidence.with_attributes(kinship.rows[edges.linked])
+        first = measure_noise(evidence, overlap=0).probability
+        W = kept_weight(first * self.silence)
+        figures = {"noise_estimate": first.mean(), "mean_weight": W.mean()}
+        callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
+
+        survey = Survey.of(edges, W, k, rng)
+        callback(Progress("auto", 2, _STEPS))
+
+        noise = measure_noise(survey.informing(evidence), 1 - (kinship.strength if kinship else 0))
+        callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise.probability.mean()}))
+
+        measures = {} if graph.attributes is None else {"attribute_weight": 0.0}
+        if kinship:
+            weight = kinship.weight(survey.scales[survey.default])
+            survey = Survey.of(*kinship.added_to(edges, W, weight, rng), k, rng)
+            measures["attribute_weight"] = weight
+        levels, default = survey.levels(rng)
+        fault = k and misfit(levels[default], k, survey.scales[survey.best])
+        # If k exceeds the nodes with edges, those are all alone, and others must make it up.
+        if lacking := (k or 0) - (survey.k or 0):
+            levels, default = [levels[default]], 0
+        levels = [survey.edges.with_isolated(level, lacking) for level in levels]
+        callback(Progress("auto", 4, _STEPS))
+
         chosen = default if self.level is None else _number(self.level, len(levels))
         level = levels[chosen]
-        figures = {"resolution": level.resolution, "stability": level.stability}
+        measures |= {"resolution": level.resolution, "stability": level.stability}
         return Result(
             graph.nodes,
             level.labels,
             confidence=level.confidence,
-            edge_noise=coo_array((noise, edges.ends), (graph.n_nodes,) * 2),
-            noise_share=float(noise.mean()),
+            edge_noise=coo_array((noise.probability, edges.ends), (graph.n_nodes,) * 2),
+            edge_drivers=noise.drivers,
+            edge_likeness=kinship.likeness(*edges.ends) if kinship else None,
+            noise_share=float(noise.probability.mean()),
             has_structure=level.doubt is None,
-            measures=figures | {"n_levels": len(levels)},
-            notes=notes,
+            measures=measures | {"n_levels": len(levels)},
+            notes={"k": fault} if fault else {},
             hierarchy=levels,
             level=chosen,
         )
-
-    def _stages(
-        self, edges: Edges, k: int | None, rng: np.random.Generator, callback: Callback
-    ) -> tuple[list[Level], int, Array, dict[str, str]]:
-        """The levels, the default's place among them, each edge's noise, and a note on k."""
-        asked, k = k, k and min(k, len(edges.linked))
-
-        # Measure and silence.
-        given = edges.matrix(edges.weights)
-        evidence = Evidence.of(given, rng)
-        noise = noise_probability(evidence, for_silencing=True)
-        W = kept_weight(noise * self.silence)
-        graph = Weighted(given, edges.matrix(edges.weights * W))
-        figures = {"noise_estimate": noise.mean(), "mean_weight": W.mean()}
-        callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
-
-        # Scan.
-        network = Network.of(graph.silenced)
-        folds = (rng.permutation(len(W)) % FOLDS).astype(np.uint8)
-        scales, hidden = scan(network, edges.by_entry(folds), k, rng)
-        callback(Progress("auto", 2, _STEPS))
-
-        # Choose, settle and judge.
-        best = best_scale(scales, len(W))
-        default = scale_for(scales, k) if k else best
-        found = nested(graph, scales, level_scales(scales, default), default, k, rng)
-
-        def judged(step: int) -> Level:
-            # The k communities were joined from more, so the next scale may be more like them.
-            witnesses = scales[step : step + (2 if k and step == default else 1)]
-            verdicts = (judge(*found[step], scale, hidden, network.mass) for scale in witnesses)
-            return max(verdicts, key=lambda level: level.stability)
-
-        levels, place = in_threads(judged, found), list(found).index(default)
-        callback(Progress("auto", 3, _STEPS))
-
-        # Measure again, with what the communities add.
-        noise = noise_probability(with_communities(evidence, scales[default].runs, folds))
-        callback(Progress("auto", 4, _STEPS, {"noise_estimate": noise.mean()}))
-        fault = asked and misfit(levels[place], asked, scales[best])
-        return levels, place, noise, {"k": fault} if fault else {}
 
 
 def _number(level: int | str, count: int) -> int:

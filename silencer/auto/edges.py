@@ -34,7 +34,7 @@ class Edges:
         return csr_array((self.by_entry(values.astype(np.float32)), M.indices, M.indptr), M.shape)
 
     def on_all_nodes(self, values: Array) -> csr_array:
-        return from_edges(self.n_nodes, *self.ends, values)
+        return from_edges(self.n_nodes, *self.ends, values).astype(np.float32)
 
     def with_isolated(self, level: Level, alone: int = 0) -> Level:
         """For all nodes. Those without edges get -1, but the first `alone` a community each."""

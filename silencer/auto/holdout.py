@@ -6,7 +6,6 @@ import numpy as np
 
 from silencer.auto.louvain import Network
 from silencer.core.adjacency import Array
-from silencer.measurer.evidence import Evidence
 
 #: The edges are dealt into this many folds, and each run hides one.
 FOLDS = 10
@@ -34,15 +33,3 @@ class Hidden(NamedTuple):
         """1 for an edge inside a community, less the chance of that under the degrees alone."""
         own = labels[self.sources]
         return (own == labels[self.targets]) - volumes[own]
-
-
-def with_communities(evidence: Evidence, runs: list[Array], folds: Array) -> Evidence:
-    """With one more feature: whether a pair shares a community in the run that hid it.
-
-    On a large graph some folds have no run. Their edges are asked of another, and not fitted on.
-    """
-    i, j = evidence.pairs[:2]
-    run, labels = np.append(folds, np.arange(len(i) - len(folds))) % len(runs), np.array(runs)
-    # A node with no other edge follows its hidden one, which shows nothing.
-    together = (labels[run, i] == labels[run, j]) & (evidence.features[0] > 0)
-    return evidence.including(together, folds < len(runs))

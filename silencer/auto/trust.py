@@ -13,7 +13,7 @@ from silencer.core.words import counted
 
 # A community with more than this share of the nodes leaves the graph undivided.
 _NEARLY_ALL = 0.9
-_LEAST_STABILITY = 0.55
+LEAST_STABILITY = 0.55
 # The hidden edges of the average node must fall inside its community this much more often than by
 # chance, as a share of the most that is possible, and by this many standard errors.
 _LEAST_LIFT, _SIGNIFICANT = 0.05, 3
@@ -35,7 +35,7 @@ def judge(
         doubt = Doubt.CHANCE
     elif np.bincount(own).max() > _NEARLY_ALL * len(own):
         doubt = Doubt.UNDIVIDED
-    elif stability < _LEAST_STABILITY:
+    elif stability < LEAST_STABILITY:
         doubt = Doubt.UNSTABLE
     each = np.mean([best_match(own, run[placed]) for run in runs], axis=0)
     return Level(labels, confidence, scale.resolution, stability, each, doubt)

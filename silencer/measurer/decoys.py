@@ -5,6 +5,8 @@ If a share π of the edges is false, an edge with the features x is false with p
 """
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.seeds import stream
 from silencer.measurer.evidence import Evidence
-from silencer.measurer.regression import log_ratio
+from silencer.measurer.likeness import embed
+from silencer.measurer.regression import LogRatio
 from silencer.measurer.shares import calibrated, noise_shares
 from silencer.measurer.weights import weight_evidence
 
@@ -29,30 +32,44 @@ class Decoys:
     """The measurer that compares edges with random pairs of nodes."""
 
     def measure(self, graph: Graph, seed: int) -> Array:
+        rng = stream(seed, "decoys")
         with serial_blas():
-            evidence = Evidence.of(graph.sparse("decoys"), stream(seed, "decoys"))
-            return noise_probability(evidence, for_silencing=True)
+            evidence = Evidence.of(graph.sparse("decoys"), rng)
+            if graph.attributes is not None:
+                evidence = evidence.with_attributes(embed(graph.attributes, rng))
+            return measure_noise(evidence, overlap=0).probability
 
 
-def noise_probability(evidence: Evidence, for_silencing: bool = False) -> Array:
-    """The probability for each edge, in the order of `edge_list`.
+class Noise(NamedTuple):
+    """Values for each edge, in the order of `edge_list`."""
 
-    `for_silencing` leaves the overlap out. It ranks edges better, but weakening the edges of hubs
-    makes the communities worse.
+    probability: Array
+    #: How much each kind of evidence raises the log ratio above that of the average edge.
+    drivers: dict[str, Array]
+
+
+def measure_noise(evidence: Evidence, overlap: float) -> Noise:
+    """`overlap`, from 0 to 1, is how far the ends' overlap counts.
+
+    It ranks edges better, unless attributes do that. For silencing it is left out, because
+    weakening the edges of hubs makes the communities worse.
     """
     features, sample = evidence.features, evidence.sample
-    kinds = evidence.uniform, evidence.by_degree
-    if min(kind.stop - kind.start for kind in kinds) < _FEWEST_DECOYS:
-        return np.zeros(evidence.edges.stop)
+    samples = [features[:, part] for part in (sample, evidence.uniform, evidence.by_degree)]
+    if min(decoys.shape[1] for decoys in samples[1:]) < _FEWEST_DECOYS:
+        return Noise(np.zeros(evidence.edges.stop), {})
+    models = in_threads(partial(LogRatio.learn, samples[0]), samples[1:])
+    share, at_hubs = noise_shares(*(np.array([model(x) for model in models]) for x in samples))
 
-    def against(decoys: slice) -> Array:
-        return log_ratio(features[:, sample], features[:, decoys], features)
-
-    ratios = np.array(in_threads(against, kinds))
-    share, at_hubs = noise_shares(*(ratios[:, part] for part in (sample, *kinds)))
-    uniform, by_degree = ratios[:, evidence.edges]
-    if not for_silencing:
-        by_degree = by_degree - _OVERLAP * evidence.overlap()
-    score = (1 - at_hubs) * uniform + at_hubs * by_degree
-    score = score + weight_evidence(evidence.weights, score, sample, share)
-    return calibrated(score, sample, share)
+    kinds = list(dict.fromkeys(evidence.kinds))
+    groups = np.equal.outer(kinds, evidence.kinds)
+    uniform, by_degree = in_threads(lambda m: m.parts(features[:, evidence.edges], groups), models)
+    drivers = dict(zip(kinds, (1 - at_hubs) * uniform + at_hubs * by_degree, strict=True))
+    if overlap:
+        drivers["paths"] -= overlap * at_hubs * _OVERLAP * evidence.overlap()
+    score: Any = sum(drivers.values())
+    if (weight := weight_evidence(evidence.weights, score, sample, share)) is not None:
+        drivers["weight"] = weight
+        score += weight
+    centred = {kind: values - values[sample].mean() for kind, values in drivers.items()}
+    return Noise(calibrated(score, sample, share), centred)

@@ -12,10 +12,12 @@ from scipy.sparse import csr_array
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list
 from silencer.core.pairs import contains, pair_codes
+from silencer.measurer.likeness import is_known, likeness
 from silencer.measurer.paths import Pairs, count_paths
 
 #: The fewest and the most decoys of each kind. No more edges than that are used to fit a model.
 SAMPLE = 4_000, 15_000
+_KINDS = ("degrees",) * 2 + ("paths",) * 4 + ("degrees",) * 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,8 @@ class Evidence:
     pairs: Pairs
     #: A row per feature, as `describe` gives them.
     features: Array
+    #: The kind of evidence that each feature is.
+    kinds: tuple[str, ...]
     weights: Array
     #: Where the lists hold the edges, the decoys between uniformly drawn nodes, and the decoys
     #: between nodes that are drawn by degree.
@@ -42,12 +46,23 @@ class Evidence:
         pairs = Pairs(*np.hstack(parts, dtype=np.int32))
         stops = np.cumsum([part.shape[1] for part in parts]).tolist()
         places = slice(0, stops[0]), slice(*stops[:2]), slice(*stops[1:])
-        return cls(pairs, describe(A, pairs), weights, *places, _thinned(np.arange(len(weights))))
+        sample = _thinned(np.arange(len(weights)))
+        return cls(pairs, describe(A, pairs), _KINDS, weights, *places, sample)
 
-    def including(self, feature: Array, valid: Array) -> "Evidence":
+    def including(self, kind: str, feature: Array, valid: Array | None = None) -> "Evidence":
         """With one more feature of every pair, to be fitted on the edges where it is `valid`."""
         features = np.vstack([self.features, feature], dtype=np.float32)
-        return replace(self, features=features, sample=_thinned(np.flatnonzero(valid)))
+        sample = self.sample if valid is None else _thinned(np.flatnonzero(valid))
+        return replace(self, features=features, kinds=(*self.kinds, kind), sample=sample)
+
+    def with_attributes(self, rows: Array) -> "Evidence":
+        """With the likeness of each pair's embedded attributes. An unknown one is the average."""
+        i, j = self.pairs[:2]
+        alike, known = likeness(rows, i, j), is_known(rows)
+        both = known[i] & known[j]
+        return self.including(
+            "attributes", np.where(both, alike, alike @ both / max(both.sum(), 1))
+        )
 
     def overlap(self) -> Array:
         """For each edge, the log cosine of its ends' neighbourhoods, the ends included."""

@@ -3,6 +3,8 @@
 It is written out because importing scikit-learn takes longer than `auto` needs for a small graph.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.special import expit
 
@@ -41,23 +43,41 @@ def fit(X: Array, y: Array, weight: Array) -> Array:
     return beta
 
 
-def log_ratio(edges: Array, decoys: Array, features: Array) -> Array:
-    """log p(x | decoy) / p(x | edge) for each column x of `features`, learnt from two samples.
+@dataclass(frozen=True, eq=False)
+class LogRatio:
+    """log p(x | decoy) / p(x | edge) as a function of the features x.
 
     What a path is worth depends on the degrees, which are the first two features. So the model
     has each feature three times: alone, and multiplied by each degree.
     """
-    sample = np.hstack([edges, decoys], dtype=np.float64)
-    # A feature that hardly varies holds only rounding, which scaling must not blow up.
-    centre, spread = sample.mean(axis=1)[:, None], sample.std(axis=1)[:, None] + 0.01
-    x = (sample - centre) / spread
-    X = np.vstack([x, x * x[0] / 2, x * x[1] / 2])
-    is_decoy = np.arange(X.shape[1]) >= edges.shape[1]
-    beta = fit(X, is_decoy, np.where(is_decoy, edges.shape[1] / decoys.shape[1], 1))
 
-    # The same sum for all columns, arranged so that their products are never stored.
-    slopes = np.vstack([beta[1:].reshape(3, -1), np.eye(2, len(x)) / 2]) / spread.T
-    alone, first, second, low, high = slopes.astype(np.float32) @ features - (
-        slopes @ centre
-    ).astype(np.float32)
-    return np.float32(beta[0]) + alone + first * low + second * high
+    centre: Array
+    spread: Array
+    intercept: float
+    #: A row for each of the three, and a column per feature.
+    slopes: Array
+
+    @classmethod
+    def learn(cls, edges: Array, decoys: Array) -> "LogRatio":
+        """From two samples, with a row per feature."""
+        sample = np.hstack([edges, decoys], dtype=np.float64)
+        # A feature that hardly varies holds only rounding, which scaling must not blow up.
+        centre, spread = sample.mean(axis=1), sample.std(axis=1) + 0.01
+        x = (sample - centre[:, None]) / spread[:, None]
+        is_decoy = np.arange(x.shape[1]) >= edges.shape[1]
+        weight = np.where(is_decoy, edges.shape[1] / decoys.shape[1], 1)
+        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), is_decoy, weight)
+        return cls(centre, spread, float(beta[0]), beta[1:].reshape(3, -1))
+
+    def __call__(self, features: Array) -> Array:
+        return self.intercept + self.parts(features, np.ones((1, len(features))))[0]
+
+    def parts(self, features: Array, groups: Array) -> Array:
+        """What each group of features adds. `groups` has a 0/1 row for each, with a column per
+        feature. The products with the degrees are never stored."""
+        slopes = np.vstack([*(self.slopes[:, None] * groups), np.eye(2, len(features)) / 2])
+        slopes /= self.spread
+        sums = slopes.astype(np.float32) @ features
+        sums -= (slopes @ self.centre).astype(np.float32)[:, None]
+        alone, first, second = np.split(sums[:-2], 3)
+        return alone + first * sums[-2] + second * sums[-1]

@@ -50,7 +50,7 @@ def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float,
     # the truth. It is believed only as far as they can be told apart.
     scores = np.concatenate([edges[1], by_degree[1]])
     lead = auc(scores, np.arange(len(scores)) >= edges.shape[1]) - 0.5
-    return max(shares) * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), at_hubs
+    return max(shares) * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), float(at_hubs)
 
 
 def calibrated(score: Array, sample: Array, share: float) -> Array:

@@ -52,7 +52,7 @@ class Silenced:
             # The run's snapshots are the measurer's W. A method's own has another shape.
             callback(replace(progress, silenced=None))
 
-        silenced = Graph(graph.nodes, from_edges(n, sources, targets, weights * W))
+        silenced = replace(graph, adjacency=from_edges(n, sources, targets, weights * W))
         return replace(
             self.method.detect(silenced, k, seed, listen),
             edge_noise=coo_array((noise, (sources, targets)), (n, n)),

@@ -15,16 +15,16 @@ _SIGNIFICANT = 4
 _ROUNDS = 2
 
 
-def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -> Array | float:
-    """What each edge's weight adds to its `score`, a log ratio. It is fitted on the `sample`.
+def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -> Array | None:
+    """What each edge's weight adds to its `score`, a log ratio, if anything.
 
-    A regression from weight to probability is repeated on the probabilities that it has improved,
-    as in the EM algorithm, because true edges that merely look false blur the first one.
+    A regression from weight to probability is fitted on the `sample`. True edges that merely look
+    false blur it, so it is repeated on the probabilities that it has improved, as in EM.
     """
     known, everything = weights[sample], np.arange(len(sample))
     p = calibrated(score[sample], everything, share)
     if not (np.ptp(known) and np.ptp(p)):
-        return 0.0
+        return None
     ordered = np.sort(known)
 
     def describe(weights: Array) -> Array:
@@ -36,7 +36,7 @@ def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -
     centre, spread = X.mean(axis=1)[:, None], X.std(axis=1)[:, None] + 1e-9
     X = (X - centre) / spread
     if np.abs(X @ (p - p.mean())).max() < _SIGNIFICANT * p.std() * np.sqrt(len(p)):
-        return 0.0
+        return None
     for _ in range(_ROUNDS):
         slopes = fit(X, p, np.ones(len(p)))[1:]
         p = calibrated(score[sample] + slopes @ X, everything, share)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import spearmanr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -69,7 +70,8 @@ def test_the_regression_is_that_of_scikit_learn(seed):
 def test_the_log_ratio_of_two_normal_distributions():
     rng, shift = np.random.default_rng(0), np.array([[0.5], [0.0], [-1.0]])
     edges, decoys, points = rng.normal(size=(3, 3, 20_000)).astype(np.float32)
-    found = regression.log_ratio(edges, decoys[:, :9000] + shift, points)
+    found = (model := regression.LogRatio.learn(edges, decoys[:, :9000] + shift))(points)
+    assert np.abs(model.parts(points, np.eye(3)) - shift * (points - shift / 3)).mean() < 0.06
     assert np.abs(found - (shift.T @ points - (shift**2).sum() / 2)).mean() < 0.06
 
 
@@ -114,6 +116,18 @@ def test_weights_count_where_they_are_evidence_and_only_there(dataset, seed):
 
     assert auc(weights) >= 0.98
     assert auc(rng.permutation(weights)) > auc(None) - 0.01
+
+
+def test_the_drivers_name_the_evidence_that_marks_an_edge():
+    noisy, rng = Add(0.2).apply(planted([25] * 8, 0.5, 0), 0), np.random.default_rng(0)
+    false, ends = injected(noisy), edge_list(noisy.graph.adjacency)[:2]
+    weights = rng.uniform(1, 2, len(false)) + 2 * ~false
+    graph = replace(noisy.graph, adjacency=from_edges(200, *ends, weights))
+    result = run_method(Auto(), graph, None, 0)
+    drivers = result.edge_drivers
+    assert min(drivers[kind][false].mean() for kind in ("paths", "weight", "communities")) > 0.5
+    assert abs(drivers["degrees"][false].mean()) < 0.3
+    assert spearmanr(sum(drivers.values()), result.edge_noise.data).statistic > 0.999
 
 
 def test_edges_between_protein_complexes_are_found(dataset):
