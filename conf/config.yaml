@@ -16,6 +16,8 @@ defaults:
 seed: 0
 # A number; "classes" for the data set's number of classes; null to let the method choose.
 k: ${oc.select:dataset.k,classes}
+# Give the data set's node attributes to a method or a measurer that can use them.
+attributes: false
 # Also write the noisy graph as an edge list, for rivals that are not in Python.
 export_graph: false
 

@@ -7,7 +7,7 @@ from silencer.catalogue import load_method
 from silencer.core.result import Result
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
-from silencer.io.convert import GraphLike
+from silencer.io.convert import AttributesLike, GraphLike
 from silencer.io.options import ReaderOptions
 from silencer.method import run_method
 
@@ -17,8 +17,9 @@ def detect(
     n_communities: int | None = None,
     random_state: RandomState = 0,
     level: int | str | None = None,
-    *,
+    attributes: AttributesLike = None,
     method: str = "auto",
+    *,
     measurer: str | None = None,
     **reader_options: Unpack[ReaderOptions],
 ) -> Result:
@@ -35,6 +36,10 @@ def detect(
     level : int, "coarse" or "fine", optional
         The level that `labels` shows, counted from 0 for the coarsest. Without it, the one that
         the graph supports best. Only "auto" has levels.
+    attributes : path, DataFrame, matrix, str, list of str or True, optional
+        What is known of the nodes, as a second source of evidence: a table, which is joined by
+        name; a matrix in the order of the nodes; the names of attributes that the graph itself
+        has; or True for all of those. `attribute_columns` chooses among a table's columns.
     method : str
         "auto", or another of the methods that `silencer detect --help` lists, which runs with its
         default settings.
@@ -57,5 +62,7 @@ def detect(
     >>> sorted(result.nodes[result.labels == result.labels[0]])
     [0, 1, 2, 3, 4, 5]
     """
-    detector, seed = load_method(method, level, measurer), as_seed(random_state)
-    return run_method(detector, read_graph(data, **reader_options), n_communities, seed)
+    asked = attributes is not None and attributes is not False
+    detector, seed = load_method(method, level, measurer, asked), as_seed(random_state)
+    graph = read_graph(data, attributes=attributes, **reader_options)
+    return run_method(detector, graph, n_communities, seed, attributes=asked)

@@ -24,11 +24,18 @@ METHODS = {
     "leiden": "baselines.leiden.Leiden",
     "infomap": "baselines.infomap.Infomap",
     "spectral": "baselines.spectral.Spectral",
+    "kmeans": "baselines.kmeans.KMeans",
+    "smoothed_kmeans": "baselines.smoothed_kmeans.SmoothedKMeans",
 }
+#: The methods that cannot do without node attributes, and all that use them.
+NEED_ATTRIBUTES = ("kmeans", "smoothed_kmeans")
+USE_ATTRIBUTES = ("auto", *NEED_ATTRIBUTES)
 MEASURERS = ("loss", "decoys")
 
 
-def load_method(name: str, level: int | str | None = None, measurer: str | None = None) -> "Method":
+def load_method(
+    name: str, level: int | str | None = None, measurer: str | None = None, attributes: bool = False
+) -> "Method":
     """The method of this name with its default settings, at this level or behind this measurer."""
     require_choice("method", name, METHODS)
     if measurer is not None:
@@ -37,6 +44,11 @@ def load_method(name: str, level: int | str | None = None, measurer: str | None 
     require(
         measurer != "decoys" or name != "auto",
         "auto already measures noise with decoys; leave the measurer out, or choose another method",
+    )
+    require(attributes or name not in NEED_ATTRIBUTES, f"{name} needs node attributes")
+    require(
+        not attributes or name in USE_ATTRIBUTES or measurer == "decoys",
+        f"{name} cannot use attributes; choose auto, or put the measurer decoys before it",
     )
     kind = resolve_name(f"silencer.{METHODS[name]}")
     method = kind() if level is None else kind(level=level)

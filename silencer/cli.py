@@ -22,6 +22,7 @@ _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
   silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
   silencer detect edges.csv --level fine -o communities.csv
+  silencer detect edges.csv --attributes nodes.csv -o communities.csv
   silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf
   silencer detect graph.gml -k 12 --method silencer --truth classes.csv"""
 
@@ -63,17 +64,19 @@ def _detect(
         f"--edges needs --method auto or --measurer decoys: {method} scores no edges",
     )
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
-    _check_outputs([output, edges, html], [file, reading.get("truth")])
+    table = reading.get("attributes")
+    inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
+    _check_outputs([output, edges, html], inputs)
 
     from silencer.display.progress import progress_bar
     from silencer.display.summary import levels, scores, verdict
     from silencer.io import read_graph
     from silencer.method import run_method
 
-    detector = load_method(method, level, measurer)
+    detector = load_method(method, level, measurer, table is not None)
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
-        result = run_method(detector, graph, k, seed, callback)
+        result = run_method(detector, graph, k, seed, callback, table is not None)
     page = None
     if html:
         from silencer.display.page.report import render
@@ -197,12 +200,29 @@ def _parser() -> argparse.ArgumentParser:
     add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
     add("--html", type=Path, metavar="FILE", help="a report in one self-contained page")
     # An option that is not given is not passed on, so its default is that of read_graph.
+    add = detect.add_argument_group("attributes", argument_default=argparse.SUPPRESS).add_argument
+    add(
+        "--attributes",
+        nargs="?",
+        const=True,
+        metavar="FILE",
+        help="a table about the nodes, as more evidence; or the names of attributes in the "
+        "graph's own file, as in dept,age; or nothing, for all of those",
+    )
+    add(
+        "--attribute-columns",
+        metavar="NAMES",
+        help="the columns to use, as in age,floor:category,bio:text; "
+        "id:node says which names the nodes (default: all but ids and the truth)",
+    )
+    add("--attribute-sheet", metavar="NAME", help="the sheet with the table about the nodes")
     add = detect.add_argument_group("reading", argument_default=argparse.SUPPRESS).add_argument
     add(
         "--truth",
         type=Path,
         metavar="FILE",
-        help="nodes and their known classes, or the name of a node attribute; prints scores",
+        help="nodes and their known classes, or the name of a node attribute or of a column of "
+        "--attributes; prints scores",
     )
     add("--source", metavar="COLUMN", help="one end of an edge: a heading, or a position from 1")
     add("--target", metavar="COLUMN", help="the other end")

@@ -112,7 +112,7 @@ def test_detect_takes_the_readers_options(tmp_path):
 
 def test_every_reader_option_is_offered_everywhere():
     options = list(inspect.signature(silencer.read_graph).parameters)[1:]
-    assert set(ReaderOptions.__annotations__) == set(options)
+    assert {*ReaderOptions.__annotations__, "attributes"} == set(options)
     config = Path(__file__).parents[1].joinpath("conf/dataset/file.yaml").read_text()
     assert all(f"\n{option}: " in config for option in options)
     flags = [f"--{option.replace('_', '-')}" for option in options]

@@ -7,9 +7,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from silencer import cli, read_graph
+from silencer.catalogue import NEED_ATTRIBUTES
 from silencer.io.read import FORMATS
 from tests.support.graphs_on_file import nested_groups
 
@@ -100,7 +102,11 @@ def test_decoys_score_the_edges_for_another_method():
 
 @pytest.mark.parametrize("method", cli.METHODS)
 def test_every_method_runs(capsys, method):
-    assert cli.main(["detect", FILE, "-k", "2", "--method", method, "--html", "r.html"]) == 0
+    command = ["detect", FILE, "-k", "2", "--method", method, "--html", "r.html"]
+    if method in NEED_ATTRIBUTES:
+        np.save("known.npy", np.random.default_rng(0).random((len(CLIQUES), 2)))
+        command += ["--attributes", "known.npy"]
+    assert cli.main(command) == 0
     rows = table(capsys.readouterr().out)
     assert {row["node"] for row in rows} == set(CLIQUES)
     assert f"method {method}," in Path("r.html").read_text("utf-8")

@@ -19,3 +19,6 @@ two_mode: ${default:}
 skip_rows: ${default:}
 drop_negative: ${default:}
 network: ${default:}
+attributes: ${default:}
+attribute_columns: ${default:}
+attribute_sheet: ${default:}

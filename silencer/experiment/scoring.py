@@ -30,12 +30,16 @@ class Case:
     noisy: Noisy
     k: int | None
     seed: int
+    #: Whether the method gets the graph's attributes.
+    attributes: bool = False
 
     def fit(self, method: Method, callback: Callback) -> tuple[Result, dict[str, float]]:
         """The method's result and its scores. A reused step counts at its first cost."""
         start = time.perf_counter() + _MEMO.seconds_saved
         with _MEMO.active():
-            result = run_method(method, self.noisy.graph, self.k, self.seed, callback)
+            result = run_method(
+                method, self.noisy.graph, self.k, self.seed, callback, self.attributes
+            )
         seconds = time.perf_counter() + _MEMO.seconds_saved - start
         return result, self._scores(result) | {"fit_seconds": seconds}
 
@@ -65,7 +69,9 @@ class Case:
         clean = result
         if fingerprint(self.noisy.graph.adjacency) != fingerprint(self.clean.adjacency):
             with _MEMO.active():
-                clean = run_method(method, self.clean, self.k, self.seed)
+                clean = run_method(
+                    method, self.clean, self.k, self.seed, attributes=self.attributes
+                )
         partition = np.asarray(clean.labels)
         if (partition < 0).all():
             return {}

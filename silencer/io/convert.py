@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 
 from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import require
@@ -17,6 +17,8 @@ from silencer.io.network import columns, described
 from silencer.io.options import Options
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     import igraph
     import networkx
     import pandas as pd
@@ -26,8 +28,11 @@ if TYPE_CHECKING:
     GraphLike: TypeAlias = (
         Graph | networkx.Graph | igraph.Graph | pd.DataFrame | sparray | spmatrix | ArrayLike
     )
+    AttributesLike: TypeAlias = (
+        str | PathLike[str] | pd.DataFrame | sparray | spmatrix | ArrayLike | bool | None
+    )
 else:  # Annotations are evaluated for `dataset=file`, which should not import those libraries.
-    GraphLike = Any
+    GraphLike = AttributesLike = Any
 
 
 def as_graph(data: GraphLike) -> Graph:
@@ -54,10 +59,35 @@ def checked(graph: Graph) -> Graph:
         if truth.dtype.kind not in "iu":
             truth = np.unique(truth, return_inverse=True)[1]
         graph = graph if truth is graph.truth else replace(graph, truth=truth)
+    if graph.attributes is not None:
+        graph = _with_checked_attributes(graph)
     if isinstance(A, SparseLowRank) or is_standard(A):
         return graph
     edges = replace(from_matrix(A, Options()), nodes=nodes)
     return replace(graph, adjacency=merge(edges).adjacency)
+
+
+def _with_checked_attributes(graph: Graph) -> Graph:
+    given, names, what = graph.attributes, graph.attribute_names, "a Graph's attributes"
+    X: Any = csr_array(given) if issparse(given) else real_numbers(given, what)
+    require(
+        X.ndim == 2 and X.shape[0] == graph.n_nodes and X.shape[1],
+        f"{what} need a row for each of {graph.n_nodes:,} nodes, and have the shape {X.shape}",
+    )
+    require(names is None or len(names) == X.shape[1], f"{what} need one name for each column")
+    require(
+        np.isfinite(X.data if issparse(X) else X).all(),
+        f"{what} must be finite; pass a matrix with gaps to detect as attributes=",
+    )
+    return replace(graph, attributes=X.astype(np.float64, copy=False))
+
+
+def lists_its_nodes(data: GraphLike) -> bool:
+    """Whether `data` can hold a node without edges, as a graph or a matrix can."""
+    is_graph = isinstance(data, Graph) or _is(data, "networkx", "Graph")
+    shape: Any = getattr(data, "shape", ())
+    is_matrix = issparse(data) or (len(shape) == 2 and shape[0] == shape[1])
+    return is_graph or is_matrix or _is(data, "igraph", "Graph")
 
 
 def from_object(data: Any, options: Options) -> Edges:

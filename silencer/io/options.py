@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -33,6 +33,8 @@ class ReaderOptions(TypedDict, total=False):
     skip_rows: int | None
     drop_negative: bool
     network: str | int | None
+    attribute_columns: str | Sequence[str | int] | None
+    attribute_sheet: str | None
 
 
 @dataclass(frozen=True)

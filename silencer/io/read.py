@@ -2,24 +2,23 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph
-from silencer.io.convert import GraphLike, checked, from_object
+from silencer.io.convert import AttributesLike, GraphLike, checked, from_object, lists_its_nodes
 from silencer.io.edges import Edges, merge
 from silencer.io.files import naming
 from silencer.io.formats.signatures import FORMATS, format_of
 from silencer.io.options import Options
+from silencer.io.table_files import TABLE_FORMATS, read_table
 from silencer.io.wording import listed
 
-if TYPE_CHECKING:
-    from silencer.io.tables.table import Table
-
-_TABLES = ("edgelist", "xlsx", "parquet")
 _MATRICES = ("mtx", "npz", "mat")
+_EDGE_LISTS = (*TABLE_FORMATS, "sif")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 log = logging.getLogger("silencer")
@@ -45,6 +44,9 @@ def read_graph(
     skip_rows: int | None = None,
     drop_negative: bool = False,
     network: str | int | None = None,
+    attributes: AttributesLike = None,
+    attribute_columns: str | Sequence[str | int] | None = None,
+    attribute_sheet: str | None = None,
 ) -> Graph:
     """Read an undirected graph, and log a line that says what was read, merged and dropped.
 
@@ -56,7 +58,8 @@ def read_graph(
     path : path, DataFrame, networkx or igraph graph, matrix, list of edges or Graph
         The graph's file, or an object that holds the graph.
     truth : str or path, optional
-        A table of nodes and their classes, joined by name; or the name of a node attribute.
+        A table of nodes and their classes, joined by name; or the name of a node attribute,
+        or of a column of `attributes`. It is never among the attributes.
     source, target, weight : str or int, optional
         A column's heading, or its position from 1. `weight` also names an edge attribute, or the
         variable of a MATLAB file.
@@ -88,6 +91,15 @@ def read_graph(
         Leave out the edges of negative weight, which are otherwise an error.
     network : str or int, optional
         Which of a file's several graphs to read: its name, or its position from 1.
+    attributes : path, DataFrame, matrix, str, list of str or True, optional
+        What is known of the nodes: a table, which is joined by name; a matrix with a row for each
+        node, in their order; the names of attributes that the graph itself has; or True for all
+        of those. ``docs/attributes.md`` has the details.
+    attribute_columns : str or list, optional
+        The columns of that table to use, by heading or position. ":number", ":category" or ":text"
+        after one says what it holds, and ":node" that it names the nodes.
+    attribute_sheet : str, optional
+        The sheet with that table, in a workbook that has several.
 
     Returns
     -------
@@ -139,10 +151,24 @@ def read_graph(
         graph = checked(path)
     else:
         graph = _merged(from_object(path, options), options, count_repeats)
-        graph = replace(graph, truth=path.truth) if isinstance(path, Graph) else graph
-    if truth is not None:
-        graph = _with_truth(graph, truth, options)
-    if not isinstance(path, Graph):
+        if isinstance(path, Graph):
+            graph = checked(replace(path, adjacency=graph.adjacency, summary=graph.summary))
+    with_truth = partial(_with_truth, truth=truth, options=options)
+    if attributes is None or attributes is False:
+        require(
+            attribute_columns is None and attribute_sheet is None,
+            "--attribute-columns and --attribute-sheet need --attributes",
+        )
+        graph = with_truth(graph)
+    else:
+        from silencer.io.attributes.attach import Request, attach
+
+        sheet = None if attribute_sheet is None else str(attribute_sheet)
+        reading = Options(comments=comments, encoding=encoding, decimal=decimal, sheet=sheet)
+        grow = (format or format_of(file)) in _EDGE_LISTS if file else not lists_its_nodes(path)
+        request = Request(attributes, attribute_columns, truth, reading, grow)
+        graph = attach(graph, request, with_truth)
+    if not isinstance(path, Graph) or (attributes is not None and graph.summary != path.summary):
         log.info("Read %s: %s", file.name if file else type(path).__name__, graph.summary)
     return graph
 
@@ -158,7 +184,9 @@ def _merged(edges: Edges, options: Options, count_repeats: bool) -> Graph:
     return graph
 
 
-def _with_truth(graph: Graph, truth: str | os.PathLike[str], options: Options) -> Graph:
+def _with_truth(graph: Graph, truth: str | os.PathLike[str] | None, options: Options) -> Graph:
+    if truth is None:
+        return graph
     from silencer.io.tables.frames import from_attribute
     from silencer.io.tables.truth import join_truth
 
@@ -172,29 +200,19 @@ def _with_truth(graph: Graph, truth: str | os.PathLike[str], options: Options) -
         )
         with naming(file):
             plain = Options(comments=options.comments, encoding=options.encoding)
-            classes, note = join_truth(_table(file, format_of(file), plain), graph.nodes)
+            classes, note = join_truth(read_table(file, format_of(file), plain), graph.nodes)
     return replace(graph, truth=classes, summary=f"{graph.summary}; {note}".removeprefix("; "))
-
-
-def _table(path: Path, format: str, options: Options) -> "Table":
-    if format == "xlsx":
-        from silencer.io.formats.workbook import read_table
-    elif format == "parquet":
-        from silencer.io.formats.parquet import read_table
-    else:
-        from silencer.io.formats.delimited import read_table
-    return read_table(path, options)
 
 
 def _edges(path: Path, format: str, options: Options) -> Edges:
     # Each reader is imported only when needed, with the libraries behind it.
-    if format in _TABLES:
+    if format in TABLE_FORMATS:
         import pyarrow
 
         from silencer.io.formats.conventions import table_edges
 
         options.refuse("a table", "network")
-        edges = table_edges(_table(path, format, options), options)
+        edges = table_edges(read_table(path, format, options), options)
         # Arrow keeps freed memory for itself, where NumPy cannot use it.
         pyarrow.default_memory_pool().release_unused()
         return edges.sorted()

@@ -8,7 +8,9 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
+from silencer.catalogue import METHODS, NEED_ATTRIBUTES, USE_ATTRIBUTES
 from silencer.compute.hashing import code_hash
+from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.protocol import Method, check_task
 from silencer.experiment import scoring
@@ -59,6 +61,14 @@ class Job:
             task.params.pop("dataset.seed", None)  # it is the run's
         self.noise: Noise = task.build(config.noise, "noise", config.noise.get("first", ()))
         self.method = _build_method(config, solver)
+        #: Whether the method gets the data set's attributes.
+        self.attributes = _takes_attributes(config)
+        if self.attributes:
+            solver.params["attributes"] = True
+            solver.params["method"] += "+attributes" * (_kind(config) not in NEED_ATTRIBUTES)
+        for key in ("attributes", "attribute_columns", "attribute_sheet"):
+            if task.params.get(f"dataset.{key}", "") is None:  # as in runs that had no such key
+                del task.params[f"dataset.{key}"]
         k_from = {"classes": "classes", None: "method"}.get(config.k, "setting")
         self.params = task.params | solver.params | {"k_from": k_from}
         self._task, self._solver = task, solver
@@ -69,7 +79,7 @@ class Job:
         level = "".join(f"({_text(noise[key], 'g')})" for key in ("p", "share") if key in noise)
         dataset = Path(redact(str(self.params.get("dataset.path", self.params["dataset"])))).name
         words = [self.params["method"], dataset, self.params["noise"] + level]
-        said = {"method", "model", "measurer", "dataset", "dataset.path"}
+        said = {"method", "model", "measurer", "attributes", "dataset", "dataset.path"}
         said |= {"noise", "noise.p", "noise.share"}
         for key in dict.fromkeys(settings):
             if key in self.params.keys() - said:
@@ -93,14 +103,23 @@ class Job:
     def provenance(self, clean: Graph) -> dict[str, str]:
         """Hashes of the code and the data that decide the result, beside the settings."""
         code = code_hash(self._task.modules | self._solver.modules | {scoring.__name__})
-        return {"code": code, "data": "generated" if self._dataset.generated else data_hash(clean)}
+        data = "generated" if self._dataset.generated else data_hash(clean, self.attributes)
+        return {"code": code, "data": data}
 
     def load(self, seed: int) -> Graph:
-        return self._dataset.load(seed)
+        graph = self._dataset.load(seed)
+        require(
+            not self.attributes or graph.attributes is not None,
+            f"attributes=true, but the data set {self.params['dataset']} has none; cora, citeseer, "
+            "pubmed and blogcatalog do, and dataset=file with dataset.attributes=nodes.csv "
+            "(or true, for those in the graph's own file)",
+        )
+        return graph
 
     def case(self, seed: int) -> scoring.Case:
         clean = self.load(seed)
-        return scoring.Case(clean, apply_noise(self.noise, clean, seed), self.k_for(clean), seed)
+        noisy = apply_noise(self.noise, clean, seed)
+        return scoring.Case(clean, noisy, self.k_for(clean), seed, self.attributes)
 
     def k_for(self, graph: Graph) -> int | None:
         """The number of communities, once it and the layers are known to suit `graph`."""
@@ -114,6 +133,25 @@ class Job:
 
 def _text(value: Any, number_format: str) -> str:
     return format(value, number_format) if isinstance(value, float) else redact(str(value))
+
+
+def _kind(config: Config) -> str | None:
+    """The catalogue's name for the method's class, whatever its label; None for a user's class."""
+    target = target_of(config.method, "method")
+    path = f"{target.__module__}.{target.__name__}"
+    for name, entry in METHODS.items():
+        module, _, kind = entry.rpartition(".")
+        if path.startswith(f"silencer.{module}.") and path.endswith(f".{kind}"):
+            return name
+    return None
+
+
+def _takes_attributes(config: Config) -> bool:
+    """Like any setting, `attributes` is no part of a run whose method cannot use it."""
+    kind = _kind(config)
+    require(config.attributes or kind not in NEED_ATTRIBUTES, f"{kind} needs attributes=true")
+    can_use = kind in (None, *USE_ATTRIBUTES) or config.measurer != {"name": "loss"}
+    return config.attributes and can_use
 
 
 def _build_method(config: Config, builder: Builder) -> Method:

@@ -34,6 +34,7 @@ class Config:
     seed: int
     k: int | Literal["classes"] | None
     export_graph: bool
+    attributes: bool = False
 
     def __post_init__(self) -> None:
         require(

@@ -5,14 +5,20 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from scipy.sparse import csr_array
+
 import silencer
 from silencer.compute.hashing import digest, fingerprint
 from silencer.core.graph import Graph
 
 
-def data_hash(graph: Graph) -> str:
+def data_hash(graph: Graph, attributes: bool = False) -> str:
+    """A hash of the graph and its truth, and of its attributes if they are used."""
     truth = None if graph.truth is None else graph.truth.tolist()
-    return digest(fingerprint(graph.adjacency), graph.nodes.tolist(), truth)
+    values = [fingerprint(graph.adjacency), graph.nodes.tolist(), truth]
+    if attributes:
+        values.append(fingerprint(csr_array(graph.attributes)))
+    return digest(*values)
 
 
 @cache

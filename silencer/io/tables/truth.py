@@ -68,11 +68,17 @@ def _columns(titles: list[str], table: Table, known: pa.Array) -> tuple[int, int
         if found[i] and {"node", "id"} & set(core) and not set(_LABELS) & set(core)
     ]
     node = max(headed or range(len(found)), key=found.__getitem__)
-    others = [i for i in range(len(titles)) if i != node]
+    return node, label_column(table, node)
+
+
+def label_column(table: Table, node: int) -> int:
+    """The column of labels, beside the column `node` that names the nodes."""
+    cores = [headings.words(title) for title in table.names]
+    others = [i for i in range(len(cores)) if i != node]
     named = [i for word in _LABELS for i in others if word in cores[i]]
     require(
         named or len(others) == 1,
         f"it is unclear which of the columns {listed(map(table.title, others))} holds the labels; "
         "head that one 'class', or keep only the nodes and the labels",
     )
-    return node, (named or others)[0]
+    return (named or others)[0]

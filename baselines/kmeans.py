@@ -1,0 +1,69 @@
+"""k-means on the nodes' attributes, which ignores the edges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from silencer.compute.quiet import ignoring
+from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import Graph
+from silencer.core.protocol import Callback, need_k
+from silencer.core.result import Result
+from silencer.core.seeds import stream
+from silencer.measurer.likeness import embed, unit_rows
+
+
+@dataclass(frozen=True)
+class KMeans:
+    """Cluster the nodes by their attributes alone, in the embedding that `auto` uses.
+
+    Parameters
+    ----------
+    dimensions : int, default=64
+        How many of the leading principal components are kept.
+    restarts : int, default=10
+        The starts of k-means, of which the best is kept.
+
+    Examples
+    --------
+    >>> from silencer import load_dataset
+    >>> from silencer.method import run_method
+    >>> cora = load_dataset("cora")
+    >>> run_method(KMeans(restarts=1), cora, k=7, seed=0, attributes=True).n_communities
+    7
+    """
+
+    dimensions: int = 64
+    restarts: int = 10
+
+    def __post_init__(self) -> None:
+        require(self.dimensions >= 1, f"dimensions must be 1 or more, not {self.dimensions}")
+        require(self.restarts >= 1, f"restarts must be 1 or more, not {self.restarts}")
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        from sklearn import cluster
+        from sklearn.exceptions import ConvergenceWarning
+
+        k, rng = need_k(k, "k-means"), stream(seed, "kmeans")
+        rows = unit_rows(self.rows(graph, rng))
+        known = rows.any(axis=1)
+        require(known.any(), "k-means needs attributes, and no node has any")
+        means = cluster.KMeans(
+            min(k, known.sum()), n_init=self.restarts, random_state=rng.integers(2**31)
+        )
+        labels = np.full(graph.n_nodes, -1)
+        # Fewer than k distinct rows just give fewer communities.
+        with serial_blas(), ignoring(ConvergenceWarning):
+            labels[known] = np.unique(means.fit_predict(rows[known]), return_inverse=True)[1]
+        return Result(graph.nodes, labels)
+
+    def rows(self, graph: Graph, rng: np.random.Generator) -> Array:
+        """The points to cluster, with zeros for a node of which nothing is known."""
+        if graph.attributes is None:
+            raise InputError("k-means needs node attributes")
+        with serial_blas():
+            rows = embed(graph.attributes, rng)
+        # The last coordinate is no component: it keeps angles in step with distances.
+        return unit_rows(np.delete(rows, np.s_[self.dimensions : -1], axis=1))

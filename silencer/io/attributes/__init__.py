@@ -1,0 +1,1 @@
+"""Node attributes: from a table, a matrix or the graph itself to `Graph.attributes`."""

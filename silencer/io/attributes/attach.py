@@ -1,0 +1,220 @@
+"""From what a user passes as `attributes` to a graph that has them, and the truth apart."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array, issparse
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.words import counted
+from silencer.io.attributes import encoding, matrices, sources
+from silencer.io.attributes.columns import Column, chosen, read_column, title
+from silencer.io.attributes.joining import join, name_column, node_names
+from silencer.io.files import naming
+from silencer.io.options import Options
+from silencer.io.tables.frames import from_attribute
+from silencer.io.tables.table import Table
+from silencer.io.tables.truth import join_truth, label_column
+from silencer.io.wording import listed
+
+_USES = {"number": "numbers", "count": "counts", "category": "categories", "text": "text"}
+_TRUTH = "the truth"
+# In a matrix with more columns than this, a row of zeros is a gap and no measurement.
+_FEW_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `read_graph` that concern the attributes."""
+
+    attributes: Any
+    columns: str | Sequence[str | int] | None
+    truth: str | os.PathLike[str] | None
+    #: How a file of attributes is read.
+    options: Options
+    #: Whether the graph came as a list of edges, which cannot name a node that has none.
+    grow: bool
+
+
+def attach(graph: Graph, request: Request, with_truth: Callable[[Graph], Graph]) -> Graph:
+    """`graph` with its attributes. `with_truth` adds a truth that is no column of their table."""
+    given = request.attributes
+    if given is True and graph.attributes is not None and request.columns is None:
+        return with_truth(graph)
+    if _names_own_attributes(given, graph):
+        require(
+            graph.node_data, "the graph has no node attributes of its own; pass a table of them"
+        )
+        require(given is True or request.columns is None, "choose the attributes in one place")
+        table = sources.from_graph(graph)
+        choice = chosen(table, request.columns if given is True else given)
+        graph = _noting(with_truth(graph), "attributes from the graph")
+        truth = [i for i, name in enumerate(table.names) if name == str(request.truth)]
+        return _encoded(graph, table, np.arange(graph.n_nodes), 0, choice, truth, request)
+
+    path = Path(given) if isinstance(given, str | os.PathLike) else None
+    pandas = sys.modules.get("pandas")
+    is_frame = pandas is not None and isinstance(given, pandas.DataFrame | pandas.Series)
+    if is_frame or (path and path.suffix.lower() not in matrices.SUFFIXES):
+        graph = _from_table(graph, path, request, with_truth)
+        # Arrow keeps freed memory for itself, where NumPy cannot use it.
+        pa.default_memory_pool().release_unused()
+        return graph
+    require(request.columns is None, "--attribute-columns does not apply to a matrix")
+    require(
+        path or issparse(given) or isinstance(given, list | tuple) or hasattr(given, "__array__"),
+        "attributes must be a path, a DataFrame, a matrix, the names of node attributes or True, "
+        f"not {type(given).__name__}",
+    )
+    with naming(path) if path else nullcontext():
+        X = matrices.checked_matrix(matrices.load_matrix(path) if path else given, graph.n_nodes)
+    return _from_matrix(with_truth(graph), X)
+
+
+def _names_own_attributes(given: Any, graph: Graph) -> bool:
+    if isinstance(given, str):
+        is_file = Path(given).exists() or not graph.node_data
+        first = given.split(",")[0].partition(":")[0]
+        return not is_file and (
+            given in graph.node_data or first in graph.node_data or "." not in given
+        )
+    is_list = isinstance(given, list | tuple) and len(given) > 0
+    return given is True or (is_list and all(isinstance(name, str) for name in given))
+
+
+def _from_table(
+    graph: Graph, path: Path | None, request: Request, with_truth: Callable[[Graph], Graph]
+) -> Graph:
+    known, kinds = node_names(graph), {}
+    with naming(path) if path else nullcontext():
+        if path:
+            table = sources.from_file(path, known, request.options)
+        else:
+            frame = request.attributes
+            frame = frame.to_frame() if frame.ndim == 1 else frame
+            table = sources.from_frame(frame)
+            kinds = {i: "category" for i, t in enumerate(frame.dtypes, 1) if t == "category"}
+        choice = chosen(table, request.columns)
+        keys = [i for i, kind in choice.items() if kind == "node"]
+        key = keys[0] if keys else name_column(table, known)
+        graph, table, places, note = join(table, key, graph, request.grow)
+        truth = _truth_column(table, key, path, request.truth)
+        if truth is not None:
+            cells = table.columns[truth].fill_null("")
+            classes, about = join_truth(from_attribute(graph.nodes[places], cells), graph.nodes)
+            graph = _noting(replace(graph, truth=classes), about)
+    if truth is None:
+        graph = with_truth(graph)
+    graph = _noting(graph, *(n for n in table.notes if not n.startswith("ignored sheet")), note)
+    choice = {i: kind for i, kind in choice.items() if i != key}
+    choice = {i: choice.get(i) or kinds.get(i, "") for i in choice or range(len(table.columns))}
+    with naming(path) if path else nullcontext():
+        return _encoded(
+            graph, table, places, key, choice, [truth] if truth is not None else [], request
+        )
+
+
+def _truth_column(
+    table: Table, key: int, path: Path | None, truth: str | os.PathLike[str] | None
+) -> int | None:
+    """The column that `truth` means, if it is a heading of the table or the table's own file."""
+    if truth is None:
+        return None
+    if not Path(truth).is_file():
+        return table.names.index(os.fspath(truth)) if os.fspath(truth) in table.names else None
+    return label_column(table, key) if path and path.samefile(truth) else None
+
+
+def _encoded(
+    graph: Graph,
+    table: Table,
+    places: Array,
+    key: int,
+    choice: Mapping[int, str],
+    truth: list[int],
+    request: Request,
+) -> Graph:
+    """`graph` with the chosen columns of `table`, whose rows describe the nodes at `places`."""
+    # In the order of the nodes, so that the order of the rows changes nothing.
+    order = np.argsort(places)
+    classes = None if graph.truth is None else graph.truth[places]
+    columns = []
+    for i in choice or range(len(table.columns)):
+        if i in truth:
+            columns.append(Column(title(table, i), _TRUTH))
+        elif i != key and (i or table.names[0]):  # the first, unheaded, only numbers the rows
+            column = read_column(table, i, choice.get(i, ""), request.options.decimal)
+            if column.kind in _USES and _is_copy(column.values, classes):
+                column = Column(column.name, _TRUTH)
+            used = column.kind in _USES
+            columns.append(replace(column, values=column.values.take(order) if used else None))
+    X, names, kinds = encoding.encode(columns)
+    for column in columns:
+        if column.kind not in _USES:
+            kinds.setdefault(column.kind, []).append(column.name)
+    notes = _uses(kinds)
+    require(X is not None, f"no column can serve as an attribute ({'; '.join(notes) or 'none'})")
+    n = graph.n_nodes
+    spread = csr_array(
+        (np.ones(len(places)), (places[order], np.arange(len(places)))), (n, len(places))
+    )
+    return _noting(replace(graph, attributes=spread @ X, attribute_names=names), *notes)
+
+
+def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
+    names, copies = None, []
+    # A sparse matrix that is nearly full is a table of numbers in another container.
+    if not issparse(X) or 2 * X.size > X.shape[0] * X.shape[1]:
+        values = X if isinstance(X, np.ndarray) else X.toarray()
+        if values.shape[1] > _FEW_COLUMNS:
+            values[~values.any(axis=1)] = np.nan
+        columns = [
+            Column(f"attribute {i}", _TRUTH if _is_copy(column, graph.truth) else "number", column)
+            for i, column in enumerate(values.T)
+        ]
+        encoded, names, _ = encoding.encode(columns)
+        require(encoded is not None, "the matrix of attributes holds only the truth")
+        X = encoded
+        copies = [column.name for column in columns if column.kind == _TRUTH]
+    described = int((abs(X).sum(axis=1) > 0).sum())
+    require(described, "the matrix of attributes holds no values")
+    note = f"{counted(X.shape[1], 'attribute')} for {described:,} of {counted(X.shape[0], 'node')}"
+    left_out = _uses({_TRUTH: copies})
+    return _noting(replace(graph, attributes=X, attribute_names=names), note, *left_out)
+
+
+def _is_copy(values: Any, truth: Array | None) -> bool:
+    """Whether a column is the truth under other names, on more nodes than chance explains."""
+    if truth is None:
+        return False
+    if not isinstance(values, np.ndarray):
+        values = pc.dictionary_encode(values).indices.to_numpy(zero_copy_only=False).astype(float)
+    both = (truth >= 0) & ~np.isnan(values)
+    values, truth = values[both], truth[both]
+    classes, first, member = np.unique(truth, return_index=True, return_inverse=True)
+    same = np.array_equal(values, values[first][member])
+    return same and 1 < len(np.unique(values[first])) == len(classes) <= len(truth) / 2
+
+
+def _uses(kinds: Mapping[str, list[str]]) -> list[str]:
+    """Notes such as "as numbers 'age'" and "left out as id-like 'email'"."""
+    return [
+        f"{'used as ' + _USES[kind] if kind in _USES else 'left out as ' + kind} {listed(names, 8)}"
+        + f" ({len(names):,} columns)" * (len(names) > 8)
+        for kind, names in kinds.items()
+        if names
+    ]
+
+
+def _noting(graph: Graph, *notes: str) -> Graph:
+    return replace(graph, summary="; ".join(filter(None, [graph.summary, *notes])))
