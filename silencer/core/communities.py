@@ -14,14 +14,19 @@ class Communities:
     #: By rank, the largest first.
     labels: Array
     sizes: Array
-    members: list[Array]
+    starts: Array
     #: The share of a community's edge weight that stays inside it.
     cohesion: Array
     #: By node: its community's rank, which is one past the last for a node without one.
     ranks: Array
+    #: The nodes, community by community from its place in `starts`, and then those without one.
+    order: Array
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def members(self, rank: int) -> Array:
+        return self.order[self.starts[rank] : self.starts[rank] + self.sizes[rank]]
 
 
 def rank_communities(A: csr_array, labels: Array) -> Communities:
@@ -35,7 +40,7 @@ def rank_communities(A: csr_array, labels: Array) -> Communities:
     sources, targets, weights = edge_list(A)
     weights = weights * (ranks[sources] == ranks[targets])
     inside = np.bincount(sources, weights, len(labels)) + np.bincount(targets, weights, len(labels))
-    members = np.split(np.lexsort((-inside, ranks)), np.cumsum(sizes[order]))[:-1]
     volumes = np.bincount(ranks, degrees(A))
     cohesion = np.bincount(ranks, inside) / np.where(volumes > 0, volumes, 1)
-    return Communities(distinct[order], sizes[order], members, cohesion, ranks)
+    sizes, nodes = sizes[order], np.lexsort((-inside, ranks))
+    return Communities(distinct[order], sizes, np.cumsum(sizes) - sizes, cohesion, ranks, nodes)

@@ -1,26 +1,33 @@
-"""What every method returns."""
+"""What every method returns.
 
+Its tables and pictures are made in `io` and `display`, which a method imports when it is called.
+"""
+
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from silencer.core.adjacency import Array
-from silencer.core.communities import rank_communities
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph
 from silencer.core.level import Level
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-_CENTRAL_NODES = 5
+#: An edge is suspect when it is more likely noise than not.
+SUSPECT = 0.5
+
+Data = TypeVar("Data")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """Communities, and whatever else the method can say about them.
 
@@ -63,7 +70,7 @@ class Result:
     hierarchy: Sequence[Level] = ()
     level: int = 0
     #: The graph that the method was given. `run_method` sets it.
-    graph: Graph | None = field(default=None, repr=False)
+    graph: Graph | None = None
     #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
     #: edge, in the order of `edge_noise`'s entries. The kinds are "paths", "degrees",
     #: "communities", "weight" and "attributes".
@@ -75,21 +82,28 @@ class Result:
     def n_communities(self) -> int:
         return len(np.unique(self.labels[self.labels >= 0]))
 
+    def given_graph(self) -> Graph:
+        if self.graph is None:
+            raise InputError("this result has no graph; detect and run_method give it one")
+        return self.graph
+
+    def scored_edges(self) -> coo_array:
+        if self.edge_noise is None:
+            raise InputError("this method scores no edges; auto and the measurer decoys do")
+        return self.edge_noise
+
     @cached_property
     def edges(self) -> "pd.DataFrame | None":
-        """Columns source, target and noise_probability, the most suspect edge first."""
-        if self.edge_noise is None:
-            return None
-        import pandas as pd
+        """A row per edge, the most suspect first; None if the method scores no edges.
 
-        order = np.argsort(-self.edge_noise.data, kind="stable")
-        return pd.DataFrame(
-            {
-                "source": self.nodes[self.edge_noise.row[order]],
-                "target": self.nodes[self.edge_noise.col[order]],
-                "noise_probability": self.edge_noise.data[order],
-            }
-        )
+        After `source`, `target` and `noise_probability` come `weight`, `source_degree`,
+        `target_degree`, `shared_neighbours`, `between_communities`, `bridge`, `likeness` (with
+        attributes) and `reason`. The ends are in the order of `nodes`, so use `annotate` to join
+        the rows to a table of your own.
+        """
+        from silencer.io.results.frames import edge_frame
+
+        return None if self.edge_noise is None else edge_frame(self)
 
     @cached_property
     def levels(self) -> "pd.DataFrame":
@@ -107,21 +121,69 @@ class Result:
         `size` is its number of nodes, and `inside` the share of their edge weight that stays in it.
         `stability` is 1 if it stays the same when a tenth of the edges is hidden, and NaN for a
         method that does not measure that. `central` lists the nodes with the most weight inside.
+        If the graph has attributes, `distinctive` lists those that set the community apart.
         """
-        import pandas as pd
+        from silencer.io.results.frames import community_frame
 
-        if self.graph is None:
-            raise InputError("this result has no graph; detect and run_method give it one")
-        ranked = rank_communities(self.graph.sparse("communities"), np.asarray(self.labels))
-        stability: Array | float = np.nan
-        if self.hierarchy:
-            stability = self.hierarchy[self.level].community_stability[ranked.labels]
-        columns = {
-            "size": ranked.sizes,
-            "inside": ranked.cohesion[: len(ranked)],
-            "stability": stability,
-            "central": [
-                self.nodes[members[:_CENTRAL_NODES]].tolist() for members in ranked.members
-            ],
-        }
-        return pd.DataFrame(columns, pd.Index(ranked.labels, name="community"))
+        return community_frame(self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row per node: `node`, `community`, `confidence`, then `level_0` and so on."""
+        from silencer.io.results.frames import node_frame
+
+        return node_frame(self)
+
+    def annotate(self, data: Data, source: Any = None, target: Any = None) -> Data:
+        """A copy of your edge table or graph, with the results added.
+
+        Parameters
+        ----------
+        data : DataFrame of edges, networkx graph or igraph graph
+            Its rows, order, directions, columns and ids stay as they are. A new column or attribute
+            whose name is taken gets the prefix ``silencer_``.
+        source, target : column labels, optional
+            The ends of a DataFrame's edges. Without them, the two columns that name the most edges.
+
+        Examples
+        --------
+        >>> import networkx
+        >>> import silencer
+        >>> ties = networkx.to_pandas_edgelist(networkx.barbell_graph(6, 0), "to", "from")
+        >>> annotated = silencer.detect(ties).annotate(ties)
+        >>> annotated.loc[annotated["bridge"], ["to", "from"]].to_numpy().tolist()
+        [[5, 6]]
+        """
+        from silencer.io.results.annotation import annotate
+
+        return annotate(self, data, source, target)
+
+    def cleaned(self, threshold: float = SUSPECT) -> Graph:
+        """The graph without the edges whose noise probability is above `threshold`.
+
+        The least suspect of them stay where a connected component would otherwise fall apart.
+        """
+        from silencer.io.results.cleaning import cleaned
+
+        return cleaned(self, threshold)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the communities and the suspect edges with matplotlib, on `ax` or a new figure."""
+        from silencer.display.plot import plot
+
+        return plot(self, ax)
+
+    def to_html(self, path: str | os.PathLike[str], title: str = "the graph") -> None:
+        """Write the page to explore, headed "Communities in `title`"."""
+        from silencer.display.page.report import write_page
+
+        write_page(self, path, title)
+
+    def __repr__(self) -> str:
+        from silencer.display.summary import lines
+
+        return "\n".join(lines(self))
+
+    def _repr_html_(self) -> str:
+        from silencer.display.notebook import as_html
+
+        return as_html(self)

@@ -6,11 +6,8 @@ from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.level import Doubt
 from silencer.core.metrics import agreement, modularity
-from silencer.core.result import Result
+from silencer.core.result import SUSPECT, Result
 from silencer.core.words import counted
-
-#: An edge is suspect when it is more likely noise than not.
-SUSPECT = 0.5
 
 _FOUND = "The structure is stronger than a random graph's with the same degrees."
 _VERDICTS = {
@@ -33,10 +30,21 @@ def suspects(result: Result) -> tuple[Array, Array]:
     return noise.row[chosen], noise.col[chosen]
 
 
-def verdict(graph: Graph, result: Result) -> list[str]:
+def lines(result: Result) -> list[str]:
+    """All that the command says of a result."""
+    graph = result.graph
+    said = [" ".join(verdict(graph, result)), *levels(result)]
+    if graph is not None and graph.truth is not None:
+        said.append(f"Agreement with the truth: {scores(graph.truth, result)}")
+    return said
+
+
+def verdict(graph: Graph | None, result: Result) -> list[str]:
     """Sentences on the communities, whether to believe them, and the noise."""
     found = _communities(result.n_communities)
-    sentences = [f"Found {found} (modularity {modularity(graph.adjacency, result.labels):z.2f})."]
+    if graph is not None:
+        found += f" (modularity {modularity(graph.adjacency, result.labels):z.2f})"
+    sentences = [f"Found {found}."]
     if result.hierarchy:
         level = result.hierarchy[result.level]
         sentences.append(_VERDICTS[level.doubt].format(stability=level.stability))
@@ -44,6 +52,10 @@ def verdict(graph: Graph, result: Result) -> list[str]:
         sentences.append(_FOUND if result.has_structure else _VERDICTS[Doubt.CHANCE])
     if "k" in result.notes:
         sentences.append(result.notes["k"])
+    if (weight := result.measures.get("attribute_weight")) is not None:
+        sentences.append(
+            f"The attributes were given weight {weight:.2f}, from 0 for none to 1 for all."
+        )
     if result.noise_share is not None:
         suspect = counted(len(suspects(result)[0]), "suspect edge")
         sentences.append(f"Estimated noise: {result.noise_share:.0%} of the edges; {suspect}.")

@@ -4,25 +4,27 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from silencer.core.adjacency import Array
-from silencer.core.errors import InputError, require
+from silencer.core.errors import InputError
 from silencer.core.graph import Graph, edge_list
 from silencer.core.result import Result
-from silencer.io.edges import objects
 from silencer.io.formulas import escape
+from silencer.io.results.columns import Columns, EdgeTable, edge_table, node_columns
+from silencer.io.results.text import as_bytes, blocks, numbers, texts
 
 NETWORK_SUFFIXES = (".graphml", ".gexf")
 
 # The csv module cannot be told to quote a name that our reader would take for a comment.
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^[#%]')
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_BLOCK_ROWS = 100_000
 
 
 @contextmanager
@@ -46,19 +48,14 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 
 def write_text(pieces: Iterable[str], path: str | os.PathLike[str]) -> None:
-    with atomic(path) as draft, draft.open("wb") as file:
-        # A file's name, which the report shows, need not be valid Unicode.
-        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    # A file's name, which the report shows, need not be valid Unicode.
+    _write((piece.encode(errors="backslashreplace") for piece in pieces), path)
 
 
 def communities_csv(result: Result) -> Iterator[str]:
-    confidence = np.full(len(result.nodes), "", dtype=object)
-    if result.confidence is not None:
-        placed = result.labels >= 0
-        confidence[placed] = _rounded(result.confidence[placed])
-    levels = _levels(result)
-    header = ",".join(["node,community,confidence", *levels])
-    return _csv(header, _cells(result.nodes), result.labels, confidence, *levels.values())
+    names, columns = _cells(result.nodes), node_columns(result)
+    lines = _csv({"node": np.arange(len(names))} | columns, node=names)
+    return (str(block, "utf-8") for block in lines)
 
 
 def write_communities(result: Result, path: str | os.PathLike[str]) -> None:
@@ -67,82 +64,80 @@ def write_communities(result: Result, path: str | os.PathLike[str]) -> None:
 
 
 def write_suspects(result: Result, path: str | os.PathLike[str]) -> None:
-    """source,target,noise_probability for every edge, the most suspect first."""
-    noise = result.edge_noise
-    if noise is None:
-        raise InputError("this method does not score edges; auto does")
-    order, names = np.argsort(-noise.data, kind="stable"), _cells(result.nodes)
-    columns = names[noise.row[order]], names[noise.col[order]], _rounded(noise.data[order])
-    write_text(_csv("source,target,noise_probability", *columns), path)
+    """The columns of `Result.edges`: every edge with its evidence, the most suspect first."""
+    result.scored_edges()
+    edges, names = edge_table(result), _cells(result.nodes)
+    columns = {"source": edges.sources, "target": edges.targets} | edges.columns
+    _write(_csv(columns, source=names, target=names, reason=_cells(edges.sentences)), path)
 
 
 def write_edge_list(graph: Graph, path: str | os.PathLike[str]) -> None:
     """source,target and, unless all are 1, weight. A node without edges has an empty target."""
-    A, names = graph.sparse("an edge list"), _cells(graph.nodes)
+    A, names = graph.sparse("an edge list"), _cells([*graph.nodes.tolist(), ""])
     sources, targets, weights = edge_list(A)
-    header, columns = "source,target", [names[sources], names[targets]]
+    loners = np.flatnonzero(np.diff(A.indptr) == 0)
+    columns = {
+        "source": np.append(sources, loners),
+        "target": np.append(targets, np.full(len(loners), graph.n_nodes)),
+    }
     if (weights != 1).any():
-        header, columns = header + ",weight", [*columns, weights]
-    loners = [name + "," * (len(columns) - 1) + "\n" for name in names[np.diff(A.indptr) == 0]]
-    write_text([*_csv(header, *columns), *loners], path)
+        columns["weight"] = np.append(weights, np.full(len(loners), np.nan))
+    _write(_csv(columns, source=names, target=names), path)
 
 
 def write_changes(nodes: Array, added: Array, removed: Array, path: str | os.PathLike[str]) -> None:
     """source,target,change for the pairs of positions that noise added and removed."""
-    ends = _cells(nodes)[np.concatenate([added, removed])]
-    change = np.repeat(objects(["added", "removed"]), [len(added), len(removed)])
-    write_text(_csv("source,target,change", *ends.T, change), path)
+    names, ends = _cells(nodes), np.concatenate([added, removed])
+    change = np.repeat([0, 1], [len(added), len(removed)])
+    columns = {"source": ends[:, 0], "target": ends[:, 1], "change": change}
+    _write(_csv(columns, source=names, target=names, change=_cells(["added", "removed"])), path)
 
 
 def write_network(graph: Graph, result: Result, path: str | os.PathLike[str]) -> None:
     """GraphML or GEXF, by the suffix, with the result as attributes of nodes and edges."""
-    import networkx
-
-    names = [str(node) for node in graph.nodes.tolist()]
-    unfit = next(filter(_NOT_XML.search, names), None)
-    require(unfit is None, f"XML cannot hold the control character in the name {unfit!r}; use CSV")
-    network, levels = networkx.Graph(), _levels(result)
-    for i, name in enumerate(names):
-        network.add_node(name, label=name, community=int(result.labels[i]))
-        if result.confidence is not None and result.labels[i] >= 0:
-            network.nodes[name]["confidence"] = float(result.confidence[i])
-        network.nodes[name].update((key, int(labels[i])) for key, labels in levels.items())
-    for i, j, weight in _rows(edge_list(graph.sparse("a network file"))):
-        network.add_edge(names[i], names[j], weight=weight)
-    if (noise := result.edge_noise) is not None:
-        for i, j, probability in _rows((noise.row, noise.col, noise.data)):
-            network[names[i]][names[j]]["noise_probability"] = probability
-    gexf = Path(path).suffix.lower() == ".gexf"
-    with atomic(path) as draft:
-        (networkx.write_gexf if gexf else networkx.write_graphml)(network, draft)
+    result = replace(result, graph=graph)
+    _write_markup(result, edge_table(result), path)
 
 
-def _levels(result: Result) -> dict[str, Array]:
-    return {f"level_{number}": level.labels for number, level in enumerate(result.hierarchy)}
+def write_cleaned(result: Result, path: str | os.PathLike[str]) -> str:
+    """Write `Result.cleaned` as an edge list, GraphML or GEXF, and say what it lacks."""
+    from silencer.io.results.cleaning import cleaned, dropped
+
+    graph = cleaned(result)
+    if Path(path).suffix.lower() in NETWORK_SUFFIXES:
+        edges = edge_table(result)
+        _write_markup(result, edges.rows(~dropped(graph.n_nodes, edges)), path)
+    else:
+        write_edge_list(graph, path)
+    return f"Cleaned: {graph.summary}"
 
 
-def _cells(nodes: Array) -> Array:
-    names = (escape(str(node)) for node in nodes.tolist())
-    return objects(
+def _write_markup(result: Result, edges: EdgeTable, path: str | os.PathLike[str]) -> None:
+    from silencer.io.results.markup import gexf, graphml
+
+    _write((gexf if Path(path).suffix.lower() == ".gexf" else graphml)(result, edges), path)
+
+
+def _write(pieces: Iterable[bytes], path: str | os.PathLike[str]) -> None:
+    with atomic(path) as draft, draft.open("wb") as file:
+        file.writelines(pieces)
+
+
+def _cells(items: Array | list[Any]) -> pa.Array:
+    plain = items.tolist() if isinstance(items, np.ndarray) else items
+    names = (escape(str(item)) for item in plain)
+    return texts(
         '"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name
         for name in names
     )
 
 
-def _rounded(probabilities: Array) -> Array:
-    """Text with four decimals, looked up because formatting millions of floats is slow."""
-    levels, level = np.unique(np.round(probabilities, 4), return_inverse=True)
-    return objects(f"{value:.4f}" for value in levels)[level]
-
-
-def _rows(columns: Sequence[Array]) -> Iterator[tuple]:
-    return zip(*(column.tolist() for column in columns), strict=True)
-
-
-def _csv(header: str, *columns: Array) -> Iterator[str]:
-    """Written by hand, so that a name is quoted once and not once for each of its edges."""
-    yield header + "\n"
-    line = ",".join(["%s"] * len(columns)) + "\n"
-    for start in range(0, len(columns[0]), _BLOCK_ROWS):
-        block = [column[start : start + _BLOCK_ROWS] for column in columns]
-        yield "".join([line % row for row in _rows(block)])
+def _csv(columns: Columns, **words: pa.Array) -> Iterator[bytes]:
+    """A column that has `words` holds positions in them, so that each is quoted only once."""
+    yield (",".join(columns) + "\n").encode()
+    for rows in blocks(len(next(iter(columns.values())))):
+        parts: list[pa.Array | str] = []
+        for name, values in columns.items():
+            cells = words[name].take(values[rows]) if name in words else numbers(values[rows], name)
+            parts += cells, ","
+        yield as_bytes(*parts[:-1], "\n")

@@ -14,9 +14,9 @@ from scipy.sparse import coo_array
 from silencer import Result
 from silencer.core.communities import rank_communities
 from silencer.core.graph import edge_list
-from silencer.display.page.drawing import WIDTH, draw
-from silencer.display.page.palette import ALERT
+from silencer.display.drawing import WIDTH, draw
 from silencer.display.page.report import render
+from silencer.display.palette import ALERT
 from silencer.io.convert import as_graph
 
 SCRIPT = "<script>document.title='ran'</script>"
@@ -79,7 +79,7 @@ def test_central_nodes_and_cohesion():
     graph = as_graph(nx.Graph([(0, 1), (1, 2), (2, 3), (3, 4), (2, 4), (2, 5)]))
     communities = rank_communities(graph.adjacency, np.array([7, 7, 3, 3, 3, 3]))
     assert list(communities.labels) == [3, 7]
-    assert [list(members) for members in communities.members] == [[2, 3, 4, 5], [0, 1]]
+    assert [list(communities.members(rank)) for rank in (0, 1)] == [[2, 3, 4, 5], [0, 1]]
     np.testing.assert_allclose(communities.cohesion, [8 / 9, 2 / 3])
 
 

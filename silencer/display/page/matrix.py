@@ -10,7 +10,7 @@ from silencer.core.adjacency import Array
 from silencer.core.communities import Communities
 from silencer.core.graph import Graph, edge_list
 from silencer.core.result import Result
-from silencer.display.page.palette import ALERT, MOST_COMMUNITIES, PALETTE
+from silencer.display.palette import ALERT, MOST_COMMUNITIES, PALETTE
 from silencer.display.summary import suspects
 
 MOST_CELLS = 400
@@ -21,9 +21,8 @@ _BETWEEN = "#4b5563"
 def shown_nodes(communities: Communities) -> Array:
     """The nodes in order; with many communities only the largest, or no block could be seen."""
     if len(communities) > MOST_COMMUNITIES:
-        return np.concatenate(communities.members[:MOST_COMMUNITIES])
-    unplaced = np.flatnonzero(communities.ranks == len(communities))
-    return np.concatenate([*communities.members, unplaced])
+        return communities.order[: communities.starts[MOST_COMMUNITIES]]
+    return communities.order
 
 
 def matrix_picture(graph: Graph, result: Result, communities: Communities) -> str:

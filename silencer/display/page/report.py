@@ -1,5 +1,6 @@
 """The page: one file with no scripts and no outside resources."""
 
+import os
 from typing import Any
 
 import jinja2
@@ -8,9 +9,10 @@ import numpy as np
 from silencer.core.communities import Communities, rank_communities
 from silencer.core.graph import Graph
 from silencer.core.result import Result
-from silencer.display import summary
-from silencer.display.page import drawing, matrix
-from silencer.display.page.palette import ALERT, MOST_COMMUNITIES, colour
+from silencer.display import drawing, summary
+from silencer.display.page import matrix
+from silencer.display.palette import ALERT, MOST_COMMUNITIES, colour
+from silencer.io.write import write_text
 
 _COMMUNITY_ROWS = 500
 _CENTRAL_NODES = 5
@@ -69,3 +71,8 @@ def _least_certain(result: Result, communities: Communities) -> list[int]:
         return []
     placed = np.flatnonzero(communities.ranks < len(communities))
     return placed[np.argsort(result.confidence[placed], kind="stable")[:_LIST_ROWS]].tolist()
+
+
+def write_page(result: Result, path: str | os.PathLike[str], title: str) -> None:
+    graph = result.given_graph()
+    write_text([render(graph, result, title, graph.summary, "")], path)

@@ -4,22 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from silencer.core.adjacency import Array
+from silencer.compute.layout import ASPECT, MOST_NODES, edges_between, lay_out, pack, spring
 from silencer.core.communities import Communities
 from silencer.core.graph import Graph, edge_list
 from silencer.core.result import Result
 from silencer.core.words import counted
-from silencer.display.page.palette import MOST_COMMUNITIES, colour
-from silencer.display.page.placement import pack, spring
+from silencer.display.palette import MOST_COMMUNITIES, colour
 from silencer.display.summary import suspects
 
-MOST_NODES = 500
 MOST_EDGES = 6000
 LINKS_EACH = 3
 
 WIDTH = 1000
 _HEIGHT = 620
-_ASPECT = 1.6
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,8 @@ class Disc:
     radius: float
     colour: str
     title: str
+    #: The node's position, or the community's rank.
+    number: int
     label: str = ""
 
 
@@ -57,38 +56,21 @@ def draw(graph: Graph, result: Result, communities: Communities) -> Drawing:
 
 def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
     A, ranks = graph.sparse("a drawing"), communities.ranks
-    linked = (A > 0).toarray().astype(float)
     suspect = np.zeros(A.shape, bool)
     suspect[suspects(result)] = True
     suspect |= suspect.T
-    degree = linked.sum(axis=1)
+    degree = np.diff(A.indptr)
     radii = 0.28 + 0.34 * np.sqrt(degree / degree.max())
-
-    belongs = ranks[:, None] == np.arange(ranks.max() + 1)
-    extents = 1.15 * np.sqrt(belongs.sum(axis=0)) + 0.4
-    between = belongs.T @ linked @ belongs
-    np.fill_diagonal(between, 0)
-    centres = pack(spring(between), 1.08 * extents + 0.8, _ASPECT)
-    places = centres[ranks]
-    # A node starts on the side of its community that faces its other neighbours.
-    outward = np.sign(places - places[:, None])
-    lean = (linked * outward).sum(axis=1) / np.maximum(degree, 1)
-    grounds = []
-    for rank, group in enumerate(belongs.T):
-        start = spring(linked[np.ix_(group, group)]) + 2 * lean[group]
-        offsets = pack(start, np.ones(len(start)))
-        offsets *= (extents[rank] - 0.9) / max(np.abs(offsets).max(), 1)
-        places[group] += offsets
-        label = str(communities.labels[rank]) if rank < len(communities) else "none"
-        grounds.append(
-            Disc(
-                centres[rank], extents[rank], colour(communities, rank), f"community {label}", label
-            )
-        )
+    places, centres, extents = lay_out(A, communities)
+    labels = [*map(str, communities.labels), "none"]
+    grounds = [
+        Disc(centre, extent, colour(communities, rank), f"community {label}", rank, label)
+        for rank, (centre, extent, label) in enumerate(zip(centres, extents, labels, strict=False))
+    ]
 
     names = graph.nodes.tolist()
     discs = [
-        Disc(places[i], radii[i], grounds[rank].colour, f"{names[i]} ({grounds[rank].title})")
+        Disc(places[i], radii[i], grounds[rank].colour, f"{names[i]} ({grounds[rank].title})", i)
         for i, rank in enumerate(ranks)
     ]
     width = float(np.clip(22 / np.sqrt(A.nnz / 2), 0.35, 1.4))
@@ -105,20 +87,13 @@ def _communities(graph: Graph, result: Result, communities: Communities) -> Draw
     shown = min(len(communities), MOST_COMMUNITIES)
     if not shown:
         return Drawing([], [], [], 0)
-    ranks = np.minimum(communities.ranks, shown)
-
-    def between(sources: Array, targets: Array) -> Array:
-        cells = ranks[sources] * (shown + 1) + ranks[targets]
-        counts = np.bincount(cells, minlength=(shown + 1) ** 2).reshape(shown + 1, -1)[:-1, :-1]
-        np.fill_diagonal(counts, 0)
-        return counts + counts.T
-
-    edges, suspect = between(*edge_list(graph.sparse("a drawing"))[:2]), between(*suspects(result))
+    edges = edges_between(communities.ranks, shown, *edge_list(graph.sparse("a drawing"))[:2])
+    suspect = edges_between(communities.ranks, shown, *suspects(result))
     strongest = np.zeros(edges.shape, bool)
     np.put_along_axis(strongest, np.argsort(-edges, kind="stable")[:, :LINKS_EACH], True, axis=1)
     links = edges * (strongest | strongest.T)
     radii = np.maximum(np.sqrt(communities.sizes[:shown] / communities.sizes[0]), 0.06)
-    centres = pack(spring(links), 1.15 * radii + 0.6 * radii.mean(), _ASPECT)
+    centres = pack(spring(links), 1.15 * radii + 0.6 * radii.mean(), ASPECT)
 
     labels = communities.labels[:shown]
     discs = [
@@ -127,6 +102,7 @@ def _communities(graph: Graph, result: Result, communities: Communities) -> Draw
             radii[rank],
             colour(communities, rank),
             f"community {label}: {counted(communities.sizes[rank], 'node')}",
+            rank,
             str(label),
         )
         for rank, label in enumerate(labels)

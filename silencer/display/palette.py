@@ -1,4 +1,4 @@
-"""How the page shows communities: how many, and in which colours."""
+"""How pictures show communities: how many, and in which colours."""
 
 from silencer.core.communities import Communities
 

@@ -1,0 +1,78 @@
+"""How firmly each edge is tied into its graph: by shared neighbours, or as a bridge."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from silencer.compute.kernels import kernel
+from silencer.compute.threads import over_rows
+from silencer.core.adjacency import Array
+
+
+def shared_neighbours(A: csr_array, sources: Array, targets: Array) -> Array:
+    """For each of these edges, the number of nodes that are joined to both its ends."""
+    n, degree, counts = A.shape[0], np.diff(A.indptr), np.zeros(A.nnz, np.int32)
+
+    def count(start: int, stop: int) -> None:
+        _count_shared(start, stop, A.indptr, A.indices, np.full(n, -1, np.int32), counts)
+
+    over_rows(count, n, 20 * A.nnz)
+    low, high = np.minimum(sources, targets), np.maximum(sources, targets)
+    rows, columns = np.where(degree[low] > degree[high], (low, high), (high, low))
+    return csr_array((counts, A.indices, A.indptr), A.shape)[rows, columns]
+
+
+@kernel
+def _count_shared(
+    start: int, stop: int, indptr: Array, indices: Array, beside: Array, counts: Array
+) -> None:
+    """Each edge is counted in the row of its busier end, so that only the shorter list is read."""
+    for i in range(start, stop):
+        degree = indptr[i + 1] - indptr[i]
+        for e in range(indptr[i], indptr[i + 1]):
+            beside[indices[e]] = i
+        for e in range(indptr[i], indptr[i + 1]):
+            j = indices[e]
+            other = indptr[j + 1] - indptr[j]
+            if other < degree or (other == degree and j < i):
+                shared = 0
+                for f in range(indptr[j], indptr[j + 1]):
+                    shared += beside[indices[f]] == i
+                counts[e] = shared
+
+
+def are_bridges(A: csr_array, sources: Array, targets: Array) -> Array:
+    """For each of these edges, whether it is the only path between its ends.
+
+    igraph finds bridges too, but would first need its own copy of the graph.
+    """
+    parent, visit, lowest = np.full((3, A.shape[0]), -1, np.int32)
+    _search(A.indptr, A.indices, A.indptr[:-1].copy(), parent, visit, lowest)
+    hangs_from = np.where(lowest == visit, parent, -1)
+    return (hangs_from[sources] == targets) | (hangs_from[targets] == sources)
+
+
+@kernel
+def _search(
+    indptr: Array, indices: Array, cursor: Array, parent: Array, visit: Array, lowest: Array
+) -> None:
+    """Search depth first. `lowest` becomes the earliest visit that a node's subtree has an edge
+    to, apart from the node's own edge to its parent."""
+    clock = 0
+    for root in range(len(visit)):
+        i = root if visit[root] < 0 else -1
+        while i >= 0:
+            if visit[i] < 0:
+                visit[i] = lowest[i] = clock
+                clock += 1
+            if cursor[i] == indptr[i + 1]:
+                child, i = i, parent[i]
+                if i >= 0:
+                    lowest[i] = min(lowest[i], lowest[child])
+                continue
+            j = indices[cursor[i]]
+            cursor[i] += 1
+            if visit[j] < 0:
+                parent[j] = i
+                i = j
+            elif j != parent[i]:
+                lowest[i] = min(lowest[i], visit[j])
