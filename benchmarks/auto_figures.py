@@ -2,21 +2,23 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 import igraph
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from sklearn.neighbors import kneighbors_graph
 
 import silencer
 from silencer.auto import Auto
 from silencer.baselines.leiden import Leiden
-from silencer.compute.igraph_bridge import seeded_igraph
+from silencer.compute.apart import owning_process
+from silencer.compute.igraph_bridge import run_seeded
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement, auc, indicator
 from silencer.core.pairs import contains, pair_codes
-from silencer.datasets import NAMES
+from silencer.datasets import NAMES, REAL_SUITE
 from silencer.datasets.generators import erdos_renyi, lfr
 from silencer.method import run_method
 from silencer.noise.changes import edge_codes
@@ -72,24 +74,78 @@ def configuration_model(name: str, seed: int) -> Graph:
     """A simple graph with the degrees of a named network, shuffled by igraph."""
     graph = silencer.load_dataset(name)
     network = igraph.Graph(graph.n_nodes, np.column_stack(edge_list(graph.adjacency)[:2]))
-    with seeded_igraph(seed):
-        network.rewire(20 * network.ecount())
+    run_seeded(seed, network.rewire, 20 * network.ecount())
     return Graph(graph.nodes, from_edges(graph.n_nodes, *np.array(network.get_edgelist()).T))
 
 
+def neighbours_in_noise(n: int, seed: int) -> Graph:
+    A = kneighbors_graph(np.random.default_rng(seed).normal(size=(n, 10)), 15)
+    return silencer.read_graph(A)
+
+
+def correlations_of_noise(n: int, seed: int) -> Graph:
+    i, j = np.triu_indices(n, 1)
+    r = np.corrcoef(np.random.default_rng(seed).normal(size=(n, 50)))[i, j]
+    top = r > np.quantile(r, 0.95)
+    return Graph(np.arange(n), from_edges(n, i[top], j[top], r[top]))
+
+
 def verdicts() -> Rows:
-    """How often the verdict is "structure"."""
+    """How often the verdict is "structure", and the range of the stability."""
 
-    def count(graphs: list[Graph]) -> str:
-        found = [run_method(Auto(), g, None, seed).has_structure for seed, g in enumerate(graphs)]
-        return f"{sum(found)} of {len(found)}"
+    def row(name: str, graphs: list[Graph]) -> list[object]:
+        found = [run_method(Auto(), graph, None, seed) for seed, graph in enumerate(graphs)]
+        stability = [result.measures["stability"] for result in found]
+        count = sum(result.has_structure for result in found)
+        return [name, f"{count} of {len(found)}", f"{min(stability):.2f}–{max(stability):.2f}"]
 
-    yield ["Graphs", "Structure"]
-    yield ["The nine named networks", count([silencer.load_dataset(name) for name in NAMES])]
-    for n, p in (50, 0.1), (1000, 0.003), (1000, 0.02):
-        yield [f"ER, n = {n}, p = {p}", count([erdos_renyi(n, p, seed) for seed in range(10)])]
-    for name in "karate", "polblogs", "cora":
-        yield [f"Degrees of {name}", count([configuration_model(name, seed) for seed in range(10)])]
+    yield ["Graphs", "Structure", "Stability"]
+    yield row("The named and real networks", list(map(silencer.load_dataset, NAMES + REAL_SUITE)))
+    families = {
+        "15 nearest neighbours in 10-dimensional noise, n = {}": (neighbours_in_noise, 200, 1000),
+        "Top 5% of the correlations of {} random series": (correlations_of_noise, 100, 500),
+        "ER, n = 1000, p = {}": (lambda p, seed: erdos_renyi(1000, p, seed), 0.003, 0.02),
+        "Degrees of {}": (configuration_model, "karate", "polblogs", "cora"),
+    }
+    for name, (draw, *settings) in families.items():
+        for setting in settings:
+            yield row(name.format(setting), [draw(setting, seed) for seed in range(10)])
+
+
+def levels() -> Rows:
+    """Mean ARI over the real suite of the default level, and of the best, chosen with the truth."""
+    scores = []
+    for name, seed in product(REAL_SUITE, range(3)):
+        graph = silencer.load_dataset(name)
+        result = run_method(Auto(), graph, None, seed)
+        each = [agreement(graph.truth, level.labels)["ari"] for level in result.hierarchy]
+        scores.append([each[result.level], max(each)])
+    yield ["Default level", "Best level"]
+    yield [f"{score:.3f}" for score in np.mean(scores, axis=0)]
+
+
+def false_edges() -> Rows:
+    """The AUC for edges between protein complexes, and for light false edges. Three seeds."""
+
+    def area(graph: Graph, false: Array, seed: int, judged: Array | slice = slice(None)) -> float:
+        return auc(run_method(Auto(), graph, None, seed).edge_noise.data[judged], false[judged])
+
+    yield ["Graph", "AUC"]
+    for name in "collins", "krogan", "dip":
+        graph = silencer.load_dataset(name)
+        a, b = (graph.truth[end] for end in edge_list(graph.adjacency)[:2])
+        areas = [area(graph, a != b, seed, (a >= 0) & (b >= 0)) for seed in range(3)]
+        yield [name, f"{np.mean(areas):.3f}"]
+    rows = []
+    for seed in range(3):
+        noisy = Add(356 / 613).apply(silencer.load_dataset("football"), seed)
+        false = contains(pair_codes(115, *noisy.added.T), edge_codes(noisy.graph))
+        rng, ends = np.random.default_rng(seed), edge_list(noisy.graph.adjacency)[:2]
+        weights = np.where(false, rng.integers(150, 301, 969), rng.integers(700, 1000, 969))
+        variants = (from_edges(115, *ends, w) for w in (weights, rng.permutation(weights), None))
+        rows.append([area(Graph(noisy.graph.nodes, A), false, seed) for A in variants])
+    for name, mean in zip(("telling", "shuffled", "no"), np.mean(rows, axis=0), strict=True):
+        yield [f"football, {name} weights", f"{mean:.3f}"]
 
 
 def large() -> Rows:
@@ -105,12 +161,21 @@ def large() -> Rows:
         yield [f"{n:,}", mixing, f"{share:.0%}", f"{graph.adjacency.nnz // 2:,}", *cells]
 
 
-TABLES = {table.__name__: table for table in (calibration, confidence, verdicts, large)}
+TABLES = {
+    table.__name__: table
+    for table in (levels, false_edges, calibration, confidence, verdicts, large)
+}
+
+
+def show(rows: Rows) -> None:
+    for number, row in enumerate(rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+        if not number:
+            print("| --- " * len(row) + "|")
+
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or TABLES:
-        print(f"\n{TABLES[name].__doc__}\n")
-        for number, row in enumerate(TABLES[name]()):
-            print("|", " | ".join(map(str, row)), "|", flush=True)
-            if not number:
-                print("| --- " * len(row) + "|")
+    with owning_process():
+        for name in sys.argv[1:] or TABLES:
+            print(f"\n{TABLES[name].__doc__}\n")
+            show(TABLES[name]())

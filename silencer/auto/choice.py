@@ -8,8 +8,8 @@ from silencer.auto.agreement import agreement
 from silencer.auto.scan import Scale
 from silencer.core.adjacency import Array
 
-# The power of the prediction in a merit, where communities are many and small.
-_ROOT = 1 / 6
+# The power of the prediction in a merit: among many small communities, and added for one lump.
+_ROOT, _LUMP = 1 / 6, 2
 # The weights of a scale and its neighbours in the mean of their merits.
 _NEARBY = [1, 4, 6, 4, 1]
 # Merits that differ by less than this many edges' share of the graph are taken as equal.
@@ -36,7 +36,8 @@ def merits(scales: Sequence[Scale]) -> Array:
     """
     figures = [(scale.stability, scale.prediction, scale.concentration) for scale in scales]
     stability, prediction, concentration = np.maximum(figures, 0).T
-    merit = stability * (prediction / max(prediction.max(), 1e-9)) ** (_ROOT + 2 * concentration**2)
+    relative = prediction / max(prediction.max(), 1e-9)
+    merit = stability * relative ** (_ROOT + _LUMP * concentration**2)
     # The best scale often lies just before all communities merge, which must not count against it.
     divides = (merit > 0) & (concentration < 0.99)
     total, count = (np.convolve(x, _NEARBY, "same") for x in (merit * divides, divides))
