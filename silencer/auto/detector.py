@@ -66,9 +66,10 @@ class Auto:
         evidence = Evidence.of(edges.matrix(edges.weights), rng)
         if kinship:
             evidence = evidence.with_attributes(kinship.rows[edges.linked])
-        first = measure_noise(evidence, overlap=0).probability
-        W = kept_weight(first * self.silence)
-        figures = {"noise_estimate": first.mean(), "mean_weight": W.mean()}
+        first = measure_noise(evidence, overlap=0)
+        # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
+        W = kept_weight(first.probability * self.silence) ** (1 - first.at_hubs / 2)
+        figures = {"noise_estimate": first.probability.mean(), "mean_weight": W.mean()}
         callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
 
         survey = Survey.of(edges, W, k, rng)

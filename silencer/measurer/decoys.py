@@ -41,11 +41,13 @@ class Decoys:
 
 
 class Noise(NamedTuple):
-    """Values for each edge, in the order of `edge_list`."""
+    """What was measured. Each array has a value for each edge, in the order of `edge_list`."""
 
     probability: Array
     #: How much each kind of evidence raises the log ratio above that of the average edge.
     drivers: dict[str, Array]
+    #: How far the noise gathers at hubs, from 0 to 1.
+    at_hubs: float
 
 
 def measure_noise(evidence: Evidence, overlap: float) -> Noise:
@@ -57,7 +59,7 @@ def measure_noise(evidence: Evidence, overlap: float) -> Noise:
     features, sample = evidence.features, evidence.sample
     samples = [features[:, part] for part in (sample, evidence.uniform, evidence.by_degree)]
     if min(decoys.shape[1] for decoys in samples[1:]) < _FEWEST_DECOYS:
-        return Noise(np.zeros(evidence.edges.stop), {})
+        return Noise(np.zeros(evidence.edges.stop), {}, 0)
     models = in_threads(partial(LogRatio.learn, samples[0]), samples[1:])
     share, at_hubs = noise_shares(*(np.array([model(x) for model in models]) for x in samples))
 
@@ -72,4 +74,4 @@ def measure_noise(evidence: Evidence, overlap: float) -> Noise:
         drivers["weight"] = weight
         score += weight
     centred = {kind: values - values[sample].mean() for kind, values in drivers.items()}
-    return Noise(calibrated(score, sample, share), centred)
+    return Noise(calibrated(score, sample, share), centred, at_hubs)
