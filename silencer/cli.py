@@ -51,6 +51,7 @@ def _detect(
     file: Path,
     output: Path | None,
     edges: Path | None,
+    cleaned: Path | None,
     html: Path | None,
     k: int | None,
     seed: int,
@@ -60,16 +61,17 @@ def _detect(
     **reading: Any,
 ) -> None:
     require(
-        not edges or method == "auto" or measurer == "decoys",
-        f"--edges needs --method auto or --measurer decoys: {method} scores no edges",
+        not (edges or cleaned) or method == "auto" or measurer == "decoys",
+        f"--{'edges' if edges else 'cleaned'} needs --method auto or --measurer decoys: "
+        f"{method} scores no edges",
     )
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
     table = reading.get("attributes")
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
-    _check_outputs([output, edges, html], inputs)
+    _check_outputs([output, edges, cleaned, html], inputs)
 
     from silencer.display.progress import progress_bar
-    from silencer.display.summary import levels, scores, verdict
+    from silencer.display.summary import lines
     from silencer.io import read_graph
     from silencer.method import run_method
 
@@ -83,12 +85,9 @@ def _detect(
 
         run = f"{method}{' with decoys' * (measurer == 'decoys')}, seed {seed}"
         page = render(graph, result, file.name, f"Read {file.name}: {graph.summary}", run)
-    log.info("%s", " ".join(verdict(graph, result)))
-    for line in levels(result):
+    for line in lines(result):
         log.info("%s", line)
-    if graph.truth is not None:
-        log.info("Agreement with the truth: %s", scores(graph.truth, result))
-    _write(graph, result, output, edges, html, page)
+    _write(graph, result, output, edges, cleaned, html, page)
 
 
 def _write(
@@ -96,6 +95,7 @@ def _write(
     result: "Result",
     output: Path | None,
     edges: Path | None,
+    cleaned: Path | None,
     html: Path | None,
     page: str | None,
 ) -> None:
@@ -105,6 +105,8 @@ def _write(
     with ExitStack() as drafts:
         if edges:
             write.write_suspects(result, drafts.enter_context(write.atomic(edges)))
+        if cleaned:
+            log.info("%s", write.write_cleaned(result, drafts.enter_context(write.atomic(cleaned))))
         if html and page:
             write.write_text([page], drafts.enter_context(write.atomic(html)))
         if output and output.suffix.lower() in write.NETWORK_SUFFIXES:
@@ -129,7 +131,7 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
         require(os.access(path if path.exists() else folder, os.W_OK), f"{path} cannot be written")
         require(
             path.suffix.lower() not in (".xlsx", ".gz", ".gml", ".net", ".json"),
-            f"{path}: results are written as CSV, or with -o as .graphml or .gexf",
+            f"{path}: results are written as CSV, or with -o and --cleaned as .graphml or .gexf",
         )
         taken.append((path, "is given for two results"))
 
@@ -198,7 +200,13 @@ def _parser() -> argparse.ArgumentParser:
         ".graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
     )
     add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
-    add("--html", type=Path, metavar="FILE", help="a report in one self-contained page")
+    add(
+        "--cleaned",
+        type=Path,
+        metavar="FILE",
+        help="the graph without its suspect edges, as CSV, .graphml or .gexf",
+    )
+    add("--html", type=Path, metavar="FILE", help="a page to explore, in one self-contained file")
     # An option that is not given is not passed on, so its default is that of read_graph.
     add = detect.add_argument_group("attributes", argument_default=argparse.SUPPRESS).add_argument
     add(

@@ -100,6 +100,16 @@ def test_decoys_score_the_edges_for_another_method():
     assert list(table(Path("c.csv").read_text("utf-8"))[0]) == ["node", "community", "confidence"]
 
 
+def test_the_cleaned_graph_is_written_only_where_edges_are_scored(capsys):
+    assert cli.main(["detect", FILE, "--cleaned", "clean.csv"]) == 0
+    assert "Cleaned: " in capsys.readouterr().err
+    # The one doubtful edge stays, since it holds the graph together.
+    assert read_graph("clean.csv").adjacency.nnz == 2 * CLIQUES.number_of_edges()
+    assert cli.main(["detect", FILE, "--cleaned", "other.csv", "--method", "leiden"]) == 1
+    assert cli.main(["detect", FILE, "--cleaned", FILE]) == 1
+    assert "--cleaned needs" in (said := capsys.readouterr().err) and "is an input" in said
+
+
 @pytest.mark.parametrize("method", cli.METHODS)
 def test_every_method_runs(capsys, method):
     command = ["detect", FILE, "-k", "2", "--method", method, "--html", "r.html"]

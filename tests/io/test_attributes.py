@@ -152,10 +152,10 @@ def test_numbers_that_are_codes_dates_or_money():
         NAMES,
     )
     summary = read(frame).summary
-    assert "numbers 'floor', 'joined', 'pay'; used as categories 'team', 'room'" in summary
+    assert "numbers 'floor', 'joined', 'pay'; used as categories 'team', 'room', 'floor'" in summary
     assert "id-like 'badge'" in summary
-    chosen = read(frame, attribute_columns=["floor:category", "team:number"])
-    assert chosen.attribute_names == ["team", "floor=0", "floor=1", "floor=2"]
+    chosen = read(frame, attribute_columns=["floor:category", "badge:number"])
+    assert chosen.attribute_names == ["badge", "floor=0", "floor=1", "floor=2"]
 
 
 def test_whole_number_nodes_are_joined_by_their_column_and_not_by_the_rows():

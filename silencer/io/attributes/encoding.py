@@ -19,6 +19,7 @@ from silencer.io.tables.names import canonical
 # Among this many columns of numbers, mostly zeros mean a bag of words with a column for each.
 _BAG_COLUMNS, _BAG_FILLED = 20, 1 / 3
 _MOST_WORDS = 20_000
+_MOST_CODES, _MOST_CODED_COLUMNS = 100, 10
 # Each step of scaling copies its input, so only a few columns go through it together.
 _COLUMNS_AT_ONCE = 16
 
@@ -42,7 +43,10 @@ def encode(
     if numeric:
         values = np.array([column.values for column in numeric]).T
         blocks += numbers(values, [column.name for column in numeric])
-    blocks += [_categories(column) for column in columns if column.kind == "category"]
+    categories = [column for column in columns if column.kind == "category"]
+    if not any(block.kind == "count" for block in blocks):
+        categories += _possible_codes(numeric)
+    blocks += map(_categories, categories)
     blocks += [_words(column) for column in columns if column.kind == "text"]
 
     kinds: dict[str, list[str]] = defaultdict(list)
@@ -84,6 +88,24 @@ def numbers(values: Array, names: list[str]) -> list[Block]:
             own = [names[i] for i in np.flatnonzero(which)]
             blocks.append(Block(kind, own, matrix, own))
     return blocks
+
+
+def _possible_codes(columns: list[Column]) -> list[Column]:
+    """Columns of 1, 2, 3 and so on may be amounts or the codes of groups, so they serve as both.
+
+    Where many columns look like that, they are ratings or counts.
+    """
+    found = []
+    for column in columns:
+        if np.nanmax(column.values, initial=0) <= _MOST_CODES:
+            distinct = np.unique(column.values[~np.isnan(column.values)])
+            steps = len(distinct) > 2 and distinct[0] in (0, 1) and (np.diff(distinct) == 1).all()
+            found += [column] * bool(steps)
+    if len(found) > _MOST_CODED_COLUMNS:
+        return []
+    return [
+        replace(c, values=pa.array(c.values, from_pandas=True).cast(pa.string())) for c in found
+    ]
 
 
 def _standardised(values: Array) -> Array:
