@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from silencer.compute.quiet import ignoring
 from silencer.compute.threads import serial_blas
@@ -54,8 +55,10 @@ class KMeans:
             min(k, known.sum()), n_init=self.restarts, random_state=rng.integers(2**31)
         )
         labels = np.full(graph.n_nodes, -1)
+        # On busy cores OpenMP's threads wait for each other far longer than they work.
+        openmp = ThreadpoolController().select(user_api="openmp")
         # Fewer than k distinct rows just give fewer communities.
-        with serial_blas(), ignoring(ConvergenceWarning):
+        with openmp.limit(limits=1), serial_blas(), ignoring(ConvergenceWarning):
             labels[known] = np.unique(means.fit_predict(rows[known]), return_inverse=True)[1]
         return Result(graph.nodes, labels)
 
