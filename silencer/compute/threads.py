@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numba
@@ -29,13 +29,13 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
     """``list(map(function, *arguments))``, shared between the caller and the pool."""
-    calls = deque(enumerate(zip(*arguments, strict=False)))
-    results: list[Any] = [None] * len(calls)
+    calls = deque(enumerate(partial(function, *call) for call in zip(*arguments, strict=False)))
+    results: dict[int, Any] = {}
 
     def work() -> None:
         try:
             while (call := _next(calls)) is not None:
-                results[call[0]] = function(*call[1])
+                results[call[0]] = call[1]()
         finally:
             calls.clear()  # after an error or Ctrl-C, the other threads stop too
 
@@ -44,7 +44,8 @@ def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
     for helper in helpers:
         if not helper.cancel():
             helper.result()
-    return results
+    # A cancelled helper waits in the queue of a busy pool, so `work` must be left holding nothing.
+    return [results.pop(place) for place in range(len(results))]
 
 
 def _next(calls: deque[Any]) -> Any:
