@@ -43,12 +43,14 @@ def job(*overrides):
 
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_builds(option):
-    built = job(option, *["dataset.path=edges.csv"] * (option == "dataset=file"))
+    needs = ["dataset.path=edges.csv"] * (option == "dataset=file")
+    built = job(option, *needs, *["attributes=true"] * option.endswith("kmeans"))
     assert search_space(built).keys() <= built.params.keys()
     if option.startswith("method="):
         label = built.params["method"]
         assert option == f"method={label}"
-        assert label == "auto_unsilenced" or type(built.method) is type(load_method(label))
+        if label != "auto_unsilenced":
+            assert type(built.method) is type(load_method(label, attributes=built.attributes))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +133,7 @@ def test_a_users_file_with_partial_truth(project):
         ("model.lamda=1", "model.lamda"),
         ("+model.lamda=1", "unknown key model.lamda"),
         ("+speed=1", "unknown key speed"),
-        ("dataset=kora", "options are ba, citeseer, co"),
+        ("dataset=kora", "options are ba, blogcatalog, ci"),
         ("+scheduler.power=2", "unknown key scheduler.power"),
         ("measurer=decoys +measurer.power=2", "unknown key measurer.power"),
         ("noise._target_=silencer.measurer.Decoys", "lacks apply()"),
