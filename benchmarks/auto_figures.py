@@ -43,9 +43,9 @@ def calibration() -> Rows:
         table = np.hstack(columns)
         bins = np.digitize(table[0], bounds[1:-1])
         for name, row in zip(("predicted", "injected", "injected or mixing"), table, strict=True):
-            means = np.bincount(bins, row) / np.bincount(bins)
+            cells = [row[bins == b] for b in range(len(bounds) - 1)] + [row]
             area = "" if name == "predicted" else f"{auc(table[0], row > 0):.2f}"
-            yield [mixing, name, *(f"{x:.2f}" for x in (*means, row.mean())), area]
+            yield [mixing, name, *(f"{x.mean():.2f}" if len(x) else "–" for x in cells), area]
 
 
 def placed_right(truth: Array, labels: Array) -> Array:

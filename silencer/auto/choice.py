@@ -54,8 +54,8 @@ def best_scale(scales: Sequence[Scale], n_edges: int) -> int:
     even = np.array([scale.concentration < _LOPSIDED for scale in scales])
     step = int(np.flatnonzero(near & even | (merit == merit.max()))[-1])
     firm = {
-        # The count decides only where it differs by much: a stray node must not.
-        finer: scale.stability * scale.count ** (1 - _FIRM)
+        # Runs agree on joining two small communities, so each one that is kept counts a little.
+        finer: scale.stability * scale.count**0.1
         for finer, scale in enumerate(scales[: step + 1])
         if scale.stability > _FIRM and scale.prediction > max(scales[step].prediction / 2, 0)
     }
