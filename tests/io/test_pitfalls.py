@@ -70,6 +70,7 @@ READ = {
     ),
     "named matrix.csv": (MATRIX.rename(index=NAMES, columns=NAMES).to_csv(sep=";"), NAMED),
     "numbered matrix.csv": (MATRIX.to_csv(), NUMBERED),
+    "matrix with 0 in its corner.csv": (MATRIX.astype(int).to_csv(index_label="0"), NUMBERED),
     "matrix without row names.csv": (
         MATRIX.add_prefix("id").gt(0).astype(int).to_csv(index=False),
         {frozenset(f"id{i}" for i in pair): 1 for pair in NUMBERED},
@@ -197,6 +198,12 @@ ASKED = {
         {frozenset({f"book_id {i}", f"author_id {j}"}): 1 for i, j in [(1, 2), (2, 2), (2, 1)]},
     ),
     "choices.csv": ("pupil,Choice1,Choice2\n1,2,4\n2,3,4\n3,4,\n4,5,\n5,,\n", plain(NUMBERED)),
+    "choices after a trait.csv": (
+        "id,sex,friend1,friend2,friend3\n"
+        "1,F,2,4,NA\n2,M,1,3,4\n3,F,4,2,NA\n4,M,5,1,2\n5,F,4,NA,NA\n",
+        plain(NUMBERED),
+    ),
+    "references.tsv": (lines("{u}\t{v}\tRepression\t{w}3456789"), plain(NAMED)),
     "neighbours.csv": ("ida;jo;lou\njo;kim;lou\nkim;lou;jo\nlou;max;ida\n", plain(NAMED)),
     "words.csv": (
         "hot,cold\nfrom,to\nup,down\ndown,under\n",
@@ -237,6 +244,26 @@ def test_a_question_shows_the_rows_the_doubt_and_the_options(tmp_path):
         "Pass --source 2 --target 3 (first edge '1' to '2') "
         "or --source 1 --target 2 (first edge '80' to '1' with weight 2)"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.sif",
+            "PARTICIPANT_A\tINTERACTION_TYPE\tPARTICIPANT_B\tDATABASE\n"
+            + lines("{u}\tbinds\t{v}\tKEGG"),
+            plain(NAMED),
+        ),
+        ("a.sif", lines("{u} pp {v} {w}.0"), NAMED),
+        ("a.adjlist", lines("{u} {v} {w}.0"), NAMED),
+        ("a.mtx", lines("{i} {j}"), plain(NUMBERED)),
+    ],
+)
+def test_a_table_under_another_suffix_is_pointed_out(tmp_path, name, text, expected):
+    with pytest.raises(InputError, match="--format edgelist"):
+        read_graph(saved(tmp_path, name, text))
+    assert expected in map(ties, readings(saved(tmp_path, "a.txt", text))[1])
 
 
 def test_a_long_contact_list_needs_no_question(tmp_path):

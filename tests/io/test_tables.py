@@ -69,6 +69,14 @@ CLEAN = "source,target,weight\n" + BODY
         CLEAN + "Total,,1238\n",
         CLEAN + "\nCollected in May,,\n",
         CLEAN + "Source: our survey,,\n",
+        ",,0\n" + BODY,
+        "level_0,level_1,0\n" + BODY,
+        "item1,item2,n\n" + BODY,
+        ":START_ID,:END_ID,weight:float\n" + BODY,
+        "from,to,tie_strength\n" + BODY,
+        "| from | to | weight |\n|---|---|--:|\n" + re.sub("(?m)^(?=.)|,|(?<=.)$", "|", BODY),
+        '"from" "to" "weight"\n"4" "a" "b" 1.5\n"9" "b" "c" 2\n"12" "c" "a" 1234.5\n',
+        "name,c,b,a,All\na,1234.5,1.5,0,1236\nb,2,0,1.5,3.5\nc,0,2,1234.5,1236.5\nAll,1,2,3,6\n",
         ",0,1,2\n0,a,b,1.5\n1,b,c,2\n2,c,a,1234.5\n",
         "a;b;{'value': 1.5}\nb;c;{'value': np.int64(2)}\nc;a;{'value': 1234.5}\n",
         "Source,Target,Type,Weight\na,b,Undirected,1\nb,a,Undirected,0.5\n"
@@ -125,6 +133,8 @@ def test_unweighted_forms_give_the_clean_graph(read, text):
 @pytest.mark.parametrize(
     ("text", "nodes"),
     [
+        ("1.000000e+00 1.200000e+01\n1.200000e+01 3.000000e+00\n", ["1", "3", "12"]),
+        ("7::8::5\n8::9::4\n", ["7", "8", "9"]),
         ("0 1\n7 8\n", ["0", "1", "7", "8"]),
         ("1 2\t5\n2 3\t6\n", ["1", "2", "3"]),
         ("1 2 0,5\n2 3 1,5\n", ["1", "2", "3"]),
@@ -166,6 +176,14 @@ def test_names_come_back_as_given(read, text, nodes):
         ("source,target\na,b\nb,c\nDoe, J.,a\n", "line 4: .*needs quotes"),
         ('a,b\nb,c\nc,"d\nd,e\ne,f\n', "line 3: a quote is not closed"),
         ('a,b\nb,c\nc,"d\n', "line 3: a quote is not closed"),
+        ("ego,alter,Q1\nYou,They,How close?\na,b,1\nb,c,2\nc,a,2\n", "line 2: .*another header"),
+        ("source,target\na,b\nb,c\n\nid,label\na,Ann\nb,Bo\n", "line 5: .*another header"),
+        (
+            'When,Who,Friends\n2024/01/02,a,"b, c"\n2024/01/03,b,"a, c"\n2024/01/04,c,"a, b"\n',
+            "several names",
+        ),
+        ("1,2\n2,3\n3,4\n4,5\n5,\\N\n", "line 5: .*stands among whole numbers"),
+        ("a,b,c,d,\n0,1,1,0,a\n1,0,1,0,b\n1,1,0,1,c\n0,0,1,0,d\n", "names of its rows last"),
         ("a\nb\nc\n", "one column"),
         ("user,item\n1,1\n1,2\n2,1\n", "bipartite"),
         ("source,target\n1,2.0\n2,3.0\n", "line 2: .*whole numbers"),

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +19,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.io.files import as_utf8, short_lines
 from silencer.io.formats.signatures import check_is_table
@@ -31,103 +31,82 @@ from silencer.io.tables.table import HEAD_ROWS, Row, Table, from_rows, stack
 FIRST_ROWS = HEAD_ROWS
 BLOCK_BYTES = 8_000_000
 
-# networkx writes nodes that are tuples without quotes, though they hold separators.
-_TUPLES = r"(\([^()\"]*\))({0})(\([^()\"]*\))(?={0}|$)"
+_parse = partial(csv.reader, skipinitialspace=True)
 
 
 def read_table(path: Path, options: Options) -> Table:
     data = as_utf8(short_lines(path), options.encoding)
     require(data and not data.isspace(), "the file is empty")
     check_is_table(data, path, options)
+    if options.separator is None and re.match(rb"\d+::\d+\b", data):  # as MovieLens has it
+        data = data.replace(b"::", b"\t")
     marks = () if options.comments is False else ("#", "%")
     separator = options.separator or _separator(data, marks, options.skip_rows or 0)
-    rows = _Rows(data, separator, marks)
-    head = list(islice(rows, FIRST_ROWS))
+    comments: list[tuple[int, str]] = []
+    file = io.BytesIO(data)
+    head = list(islice(_rows(file, 1, len(data), separator, marks, comments), FIRST_ROWS))
     require(head, "it holds only comments; pass --no-comments if names start with # or %")
-    parts = from_rows(_commented_header(rows, head) + head)
-    with rows.file as file:
-        while (start := file.tell()) < len(data):
+    parts = from_rows(_commented_header(comments, separator, head[0]) + head)
+    line, start = 1, 0
+    with file:
+        while file.tell() < len(data):
+            line, start = line + data.count(b"\n", start, file.tell()), file.tell()
             stop = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
             if columns := _regular(data[start:stop], separator, marks, len(head[-1][1])):
-                parts.append(Table(columns, rows.skip(len(columns[0]), stop)))
+                parts.append(Table(columns, np.arange(len(columns[0]), dtype=np.int32) + line))
+                line, start = line + len(columns[0]), file.seek(stop)
             else:
-                parts += from_rows(rows.until(stop))
+                parts += from_rows(_rows(file, line, stop, separator, marks, comments))
     del data
-    return replace(stack(parts), separator=separator, comments=rows.comments)
+    return replace(stack(parts), separator=separator, comments=comments)
 
 
-class _Rows:
-    """An iterator of rows that keeps count of lines, and sets comments aside."""
+def _rows(
+    file: io.BytesIO, first: int, stop: int, separator: str, marks: tuple[str, ...], comments: list
+) -> Iterator[Row]:
+    """The rows from line `first` up to the byte `stop`. Comments go to `comments`."""
+    record: dict[int, str] = {}
 
-    def __init__(self, data: bytes, separator: str, marks: tuple[str, ...]) -> None:
-        self.separator, self.marks = separator, marks
-        self.file = io.BytesIO(data)
-        self.line = 0
-        self.comments: list[tuple[int, str]] = []
-        self._record: list[str] = []
-        self._reader = self._parse(self._lines())
-
-    def _parse(self, lines: Iterator[str], strict: bool = False) -> Iterator[list[str]]:
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
-
-    def _lines(self) -> Iterator[str]:
-        for line in map(bytes.decode, self.file):
-            self.line += 1
-            if not self._record:  # inside quotes, every line is part of a cell
+    def lines() -> Iterator[str]:
+        for number, line in enumerate(map(bytes.decode, file), first):
+            if not record:  # inside quotes, every line is part of a cell
                 text = line.strip()
-                if text.startswith(self.marks) and not re.match(FAILED, text):
-                    self.comments.append((self.line, text))
+                if text.startswith(marks) and not re.match(FAILED, text):
+                    comments.append((number, text))
                     continue
                 if not text:
                     continue
-                if self.separator == " ":
+                if separator == " ":
                     line = text.replace("\t", " ").partition(" # ")[0].rstrip() + "\n"
                 if text[0] == "(" or text[-1] == "}" or '\\"' in text:
-                    line = self._quoted(line.removesuffix("\n")) + "\n"
-            self._record.append(line)
+                    line = _quoted(line.removesuffix("\n"), separator) + "\n"
+            record[number] = line
             yield line
 
-    def _quoted(self, line: str) -> str:
-        """The line with the quotes of CSV, where networkx wrote none or Gephi its own."""
-        if line.startswith("("):
-            line = re.sub("^" + _TUPLES.format(re.escape(self.separator)), r'"\1"\2"\3"', line)
-        if (
-            (at := line.find(self.separator + "{", 1) + 1)
-            and line[-1] == "}"
-            and '"' not in line[at:]
-            and line[at + 1] in "'}"
-        ):
-            return line[: at - 1] if line[at:] == "{}" else f'{line[:at]}"{line[at:]}"'
-        try:
-            next(self._parse(iter([line]), strict=True))
-        except csv.Error:
-            return line.replace('\\"', '""')
+    try:
+        for cells in _parse(lines(), delimiter=separator):
+            if len(record) > 1 or cells[-1].endswith("\n"):
+                next(_parse(record.values(), delimiter=separator, strict=True))
+            yield min(record), cells
+            record.clear()
+            if file.tell() >= stop:
+                return
+    except csv.Error as error:
+        cause = "a quote is not closed" if '"' in record[min(record)] else error
+        raise InputError(f"line {min(record)}: {cause}") from error
+
+
+def _quoted(line: str, separator: str) -> str:
+    """The line with the quotes of CSV, where networkx wrote none or Gephi its own."""
+    mark = re.escape(separator)
+    line = re.sub(rf'^(\([^()"]*\))({mark})(\([^()"]*\))(?={mark}|$)', r'"\1"\2"\3"', line)
+    line = re.sub(
+        rf"""(?<=.{mark})\{{'[^"]*\}}$""", r'"\g<0>"', line.removesuffix(separator + "{}")
+    )
+    with suppress(csv.Error):
+        next(_parse([line], delimiter=separator, strict=True))
         return line
-
-    def until(self, stop: int) -> Iterator[Row]:
-        while self.file.tell() < stop and (row := next(self, None)):
-            yield row
-
-    def skip(self, lines: int, stop: int) -> Array:
-        """Pass over lines that were read elsewhere, and give their numbers."""
-        self.file.seek(stop)
-        self.line += lines
-        return np.arange(self.line - lines, self.line, dtype=np.int32) + 1
-
-    def __iter__(self) -> "_Rows":
-        return self
-
-    def __next__(self) -> Row:
-        self._record.clear()
-        try:
-            cells = next(self._reader)
-            if len(self._record) > 1 or cells[-1].endswith("\n"):
-                next(self._parse(iter(self._record), strict=True))
-        except csv.Error as error:
-            start = self.line - len(self._record) + 1
-            cause = "a quote is not closed" if '"' in self._record[0] else error
-            raise InputError(f"line {start}: {cause}") from error
-        return self.line - len(self._record) + 1, cells
+    return line.replace('\\"', '""')
 
 
 def _separator(data: bytes, marks: tuple[str, ...], skipped: int) -> str:
@@ -136,8 +115,8 @@ def _separator(data: bytes, marks: tuple[str, ...], skipped: int) -> str:
     shares = {}
     for separator, rows in samples.items():
         with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
-            kept = (cells for line, cells in _Rows(data, separator, marks) if line > skipped)
-            rows.extend(islice(kept, HEAD_ROWS))
+            found = _rows(io.BytesIO(data), 1, len(data), separator, marks, [])
+            rows.extend(islice((cells for line, cells in found if line > skipped), HEAD_ROWS))
         widths = Counter(
             len(c) for c in rows if len(c) > 1 and not re.search(r"^\([^)]*$| \"?\{'", c[0])
         )
@@ -157,13 +136,13 @@ def _separator(data: bytes, marks: tuple[str, ...], skipped: int) -> str:
     return best
 
 
-def _commented_header(rows: _Rows, head: list[Row]) -> list[Row]:
+def _commented_header(comments: list[tuple[int, str]], separator: str, first: Row) -> list[Row]:
     """A last leading comment such as ``# source target time``, which names the columns."""
-    for line, text in [comment for comment in rows.comments if comment[0] < head[0][0]][-1:]:
-        cells = text.lstrip("#% ").split(None if rows.separator == " " else rows.separator)
+    for line, text in [comment for comment in comments if comment[0] < first[0]][-1:]:
+        cells = text.lstrip("#% ").split(None if separator == " " else separator)
         ends = headings.named_ends(cells) or headings.paired_ends(cells)
-        fits = len(cells) == len(head[0][1]) and not any(map(is_number, cells))
-        if ends and fits and not headings.named_ends(head[0][1]):
+        fits = len(cells) == len(first[1]) and not any(map(is_number, cells))
+        if ends and fits and not headings.named_ends(first[1]):
             return [(line, cells)]
     return []
 

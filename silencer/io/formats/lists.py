@@ -4,11 +4,15 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from silencer.core.errors import require
+from silencer.core.errors import InputError, require
 from silencer.io.files import as_utf8, parsing, short_lines
 from silencer.io.network import Network
 from silencer.io.options import Options
+from silencer.io.tables import headings
 from silencer.io.wording import mention
+
+_FRACTION = re.compile(r"-?\d\.\d+")
+_AS_TABLE = "pass --format edgelist to read it as a table"
 
 
 def read_sif(path: Path, options: Options) -> list[Network]:
@@ -22,10 +26,14 @@ def read_sif(path: Path, options: Options) -> list[Network]:
             f"line {line}: SIF has a source, a type and a target; "
             "pass --format edgelist for a table of two columns",
         )
+        if rest and not network.nodes and headings.has(rest[0], {"interaction", "type"}):
+            headed = headings.paired_ends([source, rest[1]])
+            require(not headed, f"line {line}: SIF has no header; {_AS_TABLE}")
         network.nodes[source] = {}
         for target in rest[1:]:
             network.add(source, target, {}, True, line)
             types.add(rest[0])
+    _check_no_weights(network)
     network.notes += mention("interaction type", sorted(types))
     return [network]
 
@@ -50,12 +58,20 @@ def read_adjlist(path: Path, options: Options) -> list[Network]:
     for at, (source, target, values) in enumerate(graph.edges(data=True), 1):
         if target:
             network.add(source, target, values, False, at)
+    _check_no_weights(network)
     # networkx leaves out a dictionary that it cannot evaluate.
     require(
         sum(map(bool, network.values)) == sum("{'" in row for row in rows if multiline),
         "the attributes of some edges cannot be read; save it as GraphML",
     )
     return [network]
+
+
+def _check_no_weights(network: Network) -> None:
+    """A fraction that stands among the neighbours, where no line starts with one, is a weight."""
+    sources, targets = (list(filter(_FRACTION.fullmatch, network.ends[i::2])) for i in (0, 1))
+    if targets and not sources:
+        raise InputError(f"{targets[0]!r} is a weight, and would be a node; {_AS_TABLE}")
 
 
 def _is_multiline(rows: list[str], separator: str | None) -> bool:

@@ -48,6 +48,10 @@ def _market(path: Path, options: Options) -> _Read:
         limits.check_matrix(int(size[1]), int(size[2]), int(size[3] or int(size[1]) * int(size[2])))
     # Network Repository writes the banner with one %.
     data = b"%%" + as_utf8(chain([start], blocks), options.encoding).lstrip(b"%")
+    require(
+        data[2:20].lstrip().lower().startswith(b"matrixmarket"),
+        "not a valid .mtx file, as it has no banner; pass --format edgelist for a list of edges",
+    )
     rows, columns, entries, layout, field, symmetry = scipy.io.mminfo(io.BytesIO(data))
     limits.check_matrix(rows, columns, entries)
     require(entries <= len(data), f"it declares {entries:,} entries and is too short to hold them")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 _ENDS = {
@@ -19,17 +20,18 @@ _ENDS = {
 _NAMED = {first: seconds.split() for firsts, seconds in _ENDS.items() for first in firsts.split()}
 _PAIRED = {"1": "2", "0": "1", "a": "b", "i": "j", "u": "v", "start": "end", "subject": "object"}
 _WEIGHTS = ["weight", "weights", "combinedscore", "wt", "w", "strength", "count", "frequency"]
-_WEIGHTS += ["freq", "score", "similarity", "value"]
+_WEIGHTS += ["freq", "score", "similarity", "value", "gewicht", "peso", "poids"]
 FILLERS = {"node", "vertex", "id", "name", "edge"}
 KINDS = {"user", "item", "person", "member", "actor", "author", "gene", "protein", "product"}
 KINDS |= {"movie", "group", "account", "customer", "page", "paper", "book", "song", "track"}
 KINDS |= {"business", "event", "company", "tag", "artist", "drug", "disease", "student", "course"}
 #: A heading with such a word names the same kind of node as the column beside it.
-RELATIONS = {"friend", "neighbor", "neighbour", "other", "partner", "manager", "contact", "whom"}
+_RELATIONS = {"friend", "neighbor", "neighbour", "other", "partner", "manager", "contact", "whom"}
+_RELATIONS |= {"follow", "follower", "following", "parent", "reply", "cited", "supervisor"}
 TIMES = {"time", "timestamp", "date", "datetime", "year", "month", "day", "hour", "valid", "ts"}
 #: Numbers under such a heading identify or place a row, and do not measure a tie.
 DETAILS = {"id", "index", "unnamed", "key", "layer", "lat", "latitude", "lon", "lng", "longitude"}
-DETAILS |= {"x", "y", "color", "community", "cluster", "directed"}
+DETAILS |= {"x", "y", "color", "community", "cluster", "directed", "type", *TIMES}
 
 
 def words(heading: str) -> list[str]:
@@ -43,8 +45,8 @@ def has(heading: str, vocabulary: set[str]) -> set[str]:
 
 
 def _core(heading: str, fillers: str) -> str:
-    """The heading as one word, without its unit and the fillers."""
-    return re.sub(fillers, "", "".join(words(re.sub(r"[(\[（].*", "", heading))))
+    """The heading as one word, without its unit or type and the fillers."""
+    return re.sub(fillers, "", "".join(words(re.sub(r"[(\[（].*|(?<=\w):\w+$", "", heading))))
 
 
 def named_ends(headings: Sequence[str]) -> list[tuple[int, int]]:
@@ -72,17 +74,32 @@ def paired_ends(headings: Sequence[str]) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
+def are_unrelated(first: str, second: str) -> bool:
+    """Whether two headings both name something, and nothing says that it is the same."""
+    stems = [
+        {word[:4] for word in {*words(text)} - FILLERS if word[1:]} for text in (first, second)
+    ]
+    return all(stems) and not stems[0] & stems[1] and not has(f"{first} {second}", _RELATIONS)
+
+
+def series(headings: Sequence[str]) -> list[int]:
+    """The columns headed friend1, friend2 and so on; or else all after the first."""
+    stems = {i: re.sub(r"\d+", "0", text) for i, text in enumerate(headings) if i}
+    ((stem, count),) = Counter(stems.values()).most_common(1)
+    return [i for i in stems if stems[i] == stem or count < 2 or "0" not in stem]
+
+
 def named_weight(headings: Sequence[str]) -> int | None:
-    cores = [_core(heading, "^edge") for heading in headings]
+    cores = [_core(heading, "^(edge|tie|link)") for heading in headings]
     return next((cores.index(name) for name in _WEIGHTS if name in cores), None)
 
 
 def is_default(heading: str) -> bool:
     """Whether this is no heading, or what pandas, R or Excel give a column that has none."""
-    return bool(re.fullmatch(r"((V|X|Var|Column ?)?\d+)?", heading))
+    return bool(re.fullmatch(r"((V|X|Var|Column ?)?\d+|n)?", heading))
 
 
 def is_common(heading: str) -> bool:
     """Whether this is made of words that often head a column, such as ``user_id``."""
     parts = words(heading)
-    return bool(parts) and all(has(word, FILLERS | KINDS | {"type"}) for word in parts)
+    return bool(parts) and all(has(word, FILLERS | KINDS | {"type", "label"}) for word in parts)

@@ -12,12 +12,12 @@ from silencer.core.errors import InputError, require
 from silencer.core.words import counted
 from silencer.io.edges import Edges
 from silencer.io.options import Options
-from silencer.io.tables import matrix
+from silencer.io.tables import headings, margins, matrix
 from silencer.io.tables.margins import width
 from silencer.io.tables.names import canonical, encode, lookalikes, spoilt_ids, text
 from silencer.io.tables.numbers import FAILED, FORMULA_ADVICE, parse_numbers
 from silencer.io.tables.table import Table, among, mask
-from silencer.io.wording import listed, mention
+from silencer.io.wording import listed, mention, quoted
 
 _FAILED = f"{{}} is no node, but {FORMULA_ADVICE}"
 _SPOILT = (
@@ -62,6 +62,9 @@ def from_edges(
         cause = f"{{}} lies beyond the table's {last} columns; a cell that holds the separator "
         cause += "needs quotes, and a node followed by its neighbours needs --layout neighbours"
         table.refuse(table.filled(column), cause, column)
+    if options.layout is None:
+        cause = "{} starts another header; remove that row or table, or pass --layout edges"
+        table.refuse(margins.further_headers(table), cause)
     filled = [table.filled(i) for i in used]
     stated, linked = np.logical_or.reduce(filled), filled[1]
     table.refuse(stated & ~filled[0], "the edge has no source")
@@ -95,16 +98,17 @@ def from_neighbours(table: Table, two_mode: bool, options: Options) -> Edges:
     owners = table.columns[0]
     if pc.all(pc.ends_with(owners, ":")).as_py():
         owners = pc.utf8_slice_codeunits(owners, 0, -1)
-    listing = _melted(table, owners, table.columns[1:], [None, "", "NA"])
-    listing = replace(listing, columns=listing.columns[::2]).noting(
-        "a node and its neighbours a row"
-    )
+    used = headings.series(table.names)
+    unused = (table.title(i) for i in range(1, len(table.names)) if i not in used)
+    table = table.noting("a node and its neighbours a row", *mention("ignored column", unused))
+    listing = _melted(table, owners, [table.columns[i] for i in used], [None, "", "NA"])
+    listing = replace(listing, columns=listing.columns[::2])
     kinds = ["node", "neighbour"] if two_mode else []
     return _edges(listing, [owners.to_pylist(), []], kinds, options)
 
 
-def from_matrix(table: Table, named: bool, two_mode: bool, options: Options) -> Edges:
-    rows, columns = matrix.labels(table, named)
+def from_matrix(table: Table, two_mode: bool, options: Options) -> Edges:
+    (rows, columns), (table, named) = matrix.labels(table), matrix.framed(table)
     height, breadth = len(table), len(table.columns) - named
     notes = [f"a {height:,} x {breadth:,} matrix" + " numbered from 1" * (not (rows or columns))]
     if not two_mode and not set(rows) & set(columns):
@@ -180,10 +184,10 @@ def _check_whole_names(table: Table) -> None:
     lists = sum(len(parts & bare) > 1 for parts in pieces)
     wrapped = not sources & targets and sum(bool(parts & bare) for parts in pieces)
     if 5 * max(lists, wrapped) > len(targets):
+        longest = max(sorted(targets - sources), key=len)
         raise InputError(
-            f"{table.place(0)}: ends such as {listed(sorted(targets - sources, key=len)[-1:])} "
-            "hold punctuation or several names; save one edge a row with one name a cell, "
-            "or pass --layout edges if these are the names"
+            f"{table.place(0)}: ends such as {quoted(longest)} hold punctuation or several names; "
+            "save one edge a row with one name a cell, or pass --layout edges if those are names"
         )
 
 

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 
 from silencer.core.errors import require
 from silencer.io.tables import headings
-from silencer.io.tables.numbers import is_number, is_value
+from silencer.io.tables.numbers import DATE, is_number, is_value
 from silencer.io.tables.table import HEAD_ROWS, Table, mask
 from silencer.io.wording import mention, quoted
 
 _TITLE_ROWS = 50
-_NOTE = re.compile(r"(?i)(sources?|notes?): |```")
-TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
+_NOTE = re.compile(r"(?i)(sources?|notes?): |```|\(\d+ rows")
+TOTAL = re.compile(r"(?i:(grand )?(totals?|sum):?)|All")
 
 
 def starts(table: Table, headed: bool) -> list[int]:
@@ -39,7 +39,7 @@ def starts(table: Table, headed: bool) -> list[int]:
             return [i, top] if alike and not apart else [i]
         words = {cell for cell in cells if not is_number(cell)}
         # A row of numbers, or one whose words come again, is data, and so is all that follows.
-        count = len(cells) == 1 and table.columns[1][i].as_py() is None
+        count = len(cells) == 1 and cells != ["0"] and table.columns[1][i].as_py() is None
         if not (words or count) or any(words.intersection(r) for r in rows[i + 1 :]):
             break
         if top == i < len(rows) - 1 and usual > 1 and (len(cells) == 1 or is_sentence):
@@ -79,6 +79,8 @@ def is_header(table: Table) -> list[bool]:
     first, *rest = table.head
     if list(filter(None, first)) == [str(i) for i in range(width(first) - (not first[0]))]:
         return _is_pandas_header(table)
+    # pandas heads the values of a Series 0.
+    first = first[:-1] if first[2:] and first[-1] == "0" else first
     if any(map(is_value, first)):
         return [False]
     if [cell.casefold() for cell in first[:2]] == ["source", "target"]:
@@ -99,6 +101,17 @@ def is_header(table: Table) -> list[bool]:
     return [False] if is_matching or first[0] == first[1] else [True, False]
 
 
+def further_headers(table: Table) -> np.ndarray:
+    """Which rows are a second header: directly under the first, or after an empty line."""
+    found, gaps = np.zeros(len(table), bool), np.flatnonzero(np.diff(table.lines[:-1]) > 1) + 1
+    for row in [0, *gaps[:3]] if any(table.names) and len(table) > 3 else []:
+        rest = table.cut(slice(row, None))
+        cells = list(filter(None, rest.head[0]))
+        unlike = all(map(headings.is_common, cells)) or (not row and _heads_numbers(rest.head))
+        found[row] = len(cells) > 1 and unlike and not recurs(rest, cells[:2])
+    return found
+
+
 def _is_pandas_header(table: Table) -> list[bool]:
     """pandas heads unnamed columns 0, 1, 2, which is also a likely first edge."""
     first, *rest = table.head
@@ -110,10 +123,13 @@ def _is_pandas_header(table: Table) -> list[bool]:
 
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
-    """Whether the first row is all words, and one of them stands above a column of numbers."""
+    """Whether the first row is all words, and one of them stands above numbers or dates."""
     first, rest = rows[0], [row for row in rows if row != rows[0]]
-    columns = ([row[i] for row in rest if row[i]] for i, cell in enumerate(first) if cell)
-    return not any(map(is_value, first)) and any(c and all(map(is_number, c)) for c in columns)
+    worded = (i for i, cell in enumerate(first) if cell and not DATE.fullmatch(cell))
+    columns = (
+        {bool(is_number(r[i]) or DATE.fullmatch(r[i])) for r in rest if r[i]} for i in worded
+    )
+    return not any(map(is_value, first)) and {True} in columns
 
 
 def _shape(cell: str) -> str:
@@ -128,10 +144,12 @@ def body(table: Table, header: bool) -> Table:
     if header:
         # Files that were joined end to end repeat their header.
         table = table.cut(slice(1, None)).where(~_copies_of_first(table)[1:])
+        ruled = len(table) > 1 and re.fullmatch("[-=:+]{6,}", "".join(table.head[0]))
+        table = table.cut(slice(1, None)).noting("skipped a line of dashes") if ruled else table
         require(len(table), "it has a header and no rows of data")
         # R leaves the column of row names out of the header.
         short = all(width(row) == width(names) + 1 == len(names) for row in table.head)
-        if short and counts_up([row[0] for row in table.head]):
+        if short and ascends([row[0] for row in table.head]):
             names = ["", *names[:-1]]
     tail = table.cut(slice(-10, None))
     end = len(tail)
@@ -161,6 +179,12 @@ def _copies_of_first(table: Table) -> np.ndarray:
 
 def width(row: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def ascends(cells: list[str]) -> bool:
+    """Whether these are whole numbers, each larger than the last."""
+    ordered = sorted(set(cells), key=lambda cell: (len(cell), cell))
+    return "".join(cells).isdecimal() and cells == ordered
 
 
 def counts_up(cells: list[str]) -> bool:

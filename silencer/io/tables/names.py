@@ -20,9 +20,10 @@ def text(cells: Iterable[str]) -> pa.Array:
 def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
     """The distinct names in these columns, and for each column the index of its cells in them."""
     names, codes = numbered([chunk for column in columns for chunk in column.chunks if len(chunk)])
-    powers = _odd_ids(names, r"\d(\.\d+)?(e\+1[0-4]|[eE]\+0\d)")  # R writes the id 100000 as 1e+05
+    # R writes the id 100000 as 1e+05, and NumPy and MATLAB write every id in that way.
+    powers = _odd_ids(names, r"\d(\.\d+)?(e\+1[0-4]|[eE]\+0\d)")
     if powers or pc.any(pc.starts_with(names, "'")).as_py() or not _is_ascii(names):
-        plain = {name: f"{Decimal(name):f}" for name in powers}
+        plain = {name: f"{Decimal(name).normalize():f}" for name in powers}
         names = text([plain.get(name) or unescape(name) for name in names.to_pylist()])
         same = canonical(names).dictionary_encode().indices.to_numpy()
         # Of two encodings of one name the shorter is kept, whichever came first.
@@ -33,15 +34,16 @@ def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
 
 def spoilt_ids(names: pa.Array) -> list[str]:
     """What a program made of some whole-number ids: 2.0 for 2, or NA for a gap."""
-    gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|[-?]") if len(names) > 5 else []
-    return gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
+    gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|[-?]|\\N") if len(names) > 5 else []
+    spoilt = gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
+    return spoilt if len(spoilt) < len(names) else []
 
 
 def _odd_ids(names: pa.Array, pattern: str) -> list[str]:
-    """The names that match `pattern`, if all others are whole numbers and there are some."""
-    whole = mask(pc.ascii_is_decimal(names))
-    odd = names.filter(~whole) if whole.any() else names[:0]
-    return odd.to_pylist() if mask(pc.match_substring_regex(odd, f"^({pattern})$")).all() else []
+    """The names that match `pattern`, if all others are whole numbers."""
+    odd = names.filter(~mask(pc.ascii_is_decimal(names)))
+    fits = (mask(pc.match_substring_regex(part, f"^({pattern})$")) for part in (odd[:1], odd))
+    return odd.to_pylist() if all(fit.all() for fit in fits) else []
 
 
 def canonical(names: pa.Array) -> pa.Array:

@@ -15,6 +15,7 @@ MISSING = ["NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "."]
 FAILED = r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|FORMULA!)"
 FORMULA_ADVICE = "a formula that failed or has no stored value; correct it and save the sheet again"
 TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?.*|\d\d?[-/.]\d\d?[-/.]\d{4}.*|\d\d?:\d\d.*")
 _MARKS = {"point": ".", "comma": ","}
 _LOOKS_NUMERIC = re.compile(r"[+\-−]?[.,]?\d([\d.,]|[ '\u00a0\u202f]\d{3}\b)*([eE][+-]?\d+)?")
 
@@ -28,7 +29,9 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or cell.casefold() in ("na", "n/a", "null", "nan", "inf", "-inf")
 
 
-def parse_numbers(table: Table, column: int, decimal: str | None, remedy: str) -> Array:
+def parse_numbers(
+    table: Table, column: int, decimal: str | None, remedy: str, what: str = "the weight"
+) -> Array:
     cells = table.columns[column]
     # Spreadsheets that separate with semicolons write 1.234 for a thousand and more.
     if decimal == "point" or (decimal is None and table.separator != ";"):
@@ -36,9 +39,9 @@ def parse_numbers(table: Table, column: int, decimal: str | None, remedy: str) -
             if not cells.null_count:
                 return pc.cast(cells, pa.float64()).to_numpy()
 
-    table.refuse(~table.filled(column), f"the weight is missing; {remedy}")
+    table.refuse(~table.filled(column), f"{what} is missing; {remedy}")
     failed = mask(pc.match_substring_regex(cells, f"^{FAILED}$"))
-    table.refuse(failed, f"the weight {{}} is {FORMULA_ADVICE}", column)
+    table.refuse(failed, f"{what} {{}} is {FORMULA_ADVICE}", column)
     if not is_number(cells[0].as_py()):
         for word, digit in TRUTHS.items():
             cells = pc.replace_substring_regex(cells, f"(?i)^{word}$", digit)
@@ -49,11 +52,11 @@ def parse_numbers(table: Table, column: int, decimal: str | None, remedy: str) -
     }
     best = max(fits, key=lambda name: fits[name].sum())
     kind = f"a number with a decimal {best}" if decimal or best == "comma" else "a number"
-    table.refuse(~fits[best], f"the weight {{}} is not {kind}; {remedy}", column)
+    table.refuse(~fits[best], f"{what} {{}} is not {kind}; {remedy}", column)
     if len(fits) > 1 and all(fit.all() for fit in fits.values()):
         table.refuse(
             mask(pc.match_substring_regex(cells, "[.,]")),
-            "the weight {} could hold decimals or thousands; "
+            f"{what} {{}} could hold decimals or thousands; "
             "pass --decimal point or --decimal comma",
             column,
         )

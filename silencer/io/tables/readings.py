@@ -1,11 +1,12 @@
 """Reading a table on evidence.
 
 `propose` lists the readings that the options and the evidence leave open. `judge` takes the
-reading if there is one, and otherwise asks, with the options that select each.
+reading if there is one, and otherwise asks, with the options that tell the readings apart.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product, repeat
 from typing import Any
 
 from silencer.core.errors import InputError, require
@@ -20,59 +21,93 @@ _MOST_SHOWN = 8
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to read a table, with the doubts met on the way and the options that settle them."""
+    """One way to read a table. `table` holds the data alone, under its headings."""
 
     table: Table
     options: Options
-    layout: str = "edges"
-    ends: tuple[int, int] = (0, 1)
-    weight: int | None = None
-    #: Whether the first column of a matrix names its rows.
-    named: bool = False
-    two_mode: bool = False
-    doubts: tuple[str, ...] = ()
-    advice: dict[str, Any] = field(default_factory=dict)
+    skip_rows: int
+    layout: str
+    header: bool
+    ends: tuple[int, int]
+    two_mode: bool
+    weight: int | None
 
-    def fork(self, doubt: str, ways: Iterable[tuple[dict, dict]]) -> list["Reading"]:
-        """A reading for each way, which is a pair of options to advise and fields to change."""
-        ways = list(ways)
-        if len(ways) == 1:
-            return [replace(self, **ways[0][1])]
-        doubts = (*self.doubts, doubt)
-        return [replace(self, doubts=doubts, advice=self.advice | a, **c) for a, c in ways]
+    @property
+    def named(self) -> bool:
+        """Whether the first column of a matrix names its rows."""
+        return self.layout == "matrix" and matrix.framed(self.table)[1]
 
     def edges(self) -> Edges:
         if self.layout == "matrix":
-            return listings.from_matrix(self.table, self.named, self.two_mode, self.options)
+            return listings.from_matrix(self.table, self.two_mode, self.options)
         if self.layout == "neighbours":
             return listings.from_neighbours(self.table, self.two_mode, self.options)
-        options = replace(self.options, layout=self.advice.get("layout", self.options.layout))
-        return listings.from_edges(self.table, self.ends, self.weight, self.two_mode, options)
+        return listings.from_edges(self.table, self.ends, self.weight, self.two_mode, self.options)
+
+    def choices(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each doubt in the order of `propose`, with the options that settle it this way."""
+        source, target = map(self.table.title, self.ends)
+        weight: dict[str, Any] = {"ignore_weights": True}
+        if self.weight is not None:
+            weight = {"weight": self.table.title(self.weight)}
+            if any(cell[0] == "-" for cell in self.table.values(self.weight)):
+                weight["drop_negative"] = True
+        kinds = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
+        if self.layout == "matrix":
+            rows, columns = map(set, matrix.labels(self.table))
+            kinds = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they"
+            kinds += " are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
+        return [
+            ("the first row could be an edge, a title or a count", {"skip_rows": self.skip_rows}),
+            (
+                "a row could be one edge, a row of a matrix, or a node and its neighbours",
+                {"layout": self.layout},
+            ),
+            ("the first row could be a header or an edge", {"header": self.header}),
+            (
+                "it is unclear which columns hold the ends of an edge",
+                {"source": source, "target": target},
+            ),
+            (kinds, {"two_mode": self.two_mode}),
+            ("a column could hold weights (0 or less is no tie) or other numbers", weight),
+        ]
 
 
-def propose(table: Table, options: Options) -> list[Reading]:
+def propose(table: Table, options: Options) -> Iterator[Reading]:
     if table.headed:
-        options = replace(options, header=True, skip_rows=None)
-    readings = [Reading(table, options)]
-    for step in (_start, _shape, _header, _layout, _ends, _mode, _weight):
-        readings = [way for reading in readings for way in step(reading)][: 2 * _MOST_SHOWN]
-    return readings
+        options = replace(options, header=True, skip_rows=0)
+    for skip_rows in _skips(table, options):
+        rows = margins.below(table, skip_rows and int(table.lines.searchsorted(skip_rows, "right")))
+        for layout, header, body in _bodies(rows, options):
+            for ends in _ends(body, options) if layout == "edges" else [(0, 1)]:
+                weights = _weights(body, ends, options) if layout == "edges" else [None]
+                for two_mode, weight in product(_modes(body, layout, ends, options), weights):
+                    yield Reading(body, options, skip_rows, layout, header, ends, two_mode, weight)
 
 
-def judge(table: Table, readings: list[Reading]) -> Edges:
+def judge(table: Table, proposed: Iterable[Reading]) -> Edges:
+    readings = list(islice(proposed, 2 * _MOST_SHOWN))
     if len(readings) == 1:
         return readings[0].edges()
-    offers, doubts, errors = [], readings[0].doubts, []
-    for reading in readings:
+    choices = [reading.choices() for reading in readings]
+    offers, errors = [], []
+    doubts: list[str] = []
+    for reading, ours in zip(readings, choices, strict=True):
+        # The first choice in which two readings differ is the one that tells them apart.
+        deciding = [
+            next((a for a, b in zip(ours, other, strict=True) if a[1] != b[1]), None)
+            for other in choices
+        ]
+        advice = {k: v for choice in ours if choice in deciding for k, v in choice[1].items()}
+        doubts = doubts or [choice[0] for choice in ours if choice in deciding]
         # Only options that work are offered. The first rows are enough to try a list.
-        rows = slice(None if reading.layout == "matrix" else HEAD_ROWS)
+        rows = reading.table.cut(slice(None if reading.layout == "matrix" else HEAD_ROWS))
+        options = replace(reading.options, layout=advice.get("layout", reading.options.layout))
         try:
-            edge = first_edge(replace(reading, table=reading.table.cut(rows)).edges())
+            if edge := first_edge(replace(reading, table=rows, options=options).edges()):
+                offers.append(f"{options.spelt(advice)} ({edge})")
         except InputError as error:
             errors.append(error)
-            continue
-        if edge:
-            offers.append(f"{reading.options.spelt(reading.advice)} ({edge})")
     if not offers:
         raise errors[0] if errors else InputError("the graph has no edges")
     shown = ((table.separator or ",").join(row[: margins.width(row)]) for row in table.head[:3])
@@ -82,121 +117,56 @@ def judge(table: Table, readings: list[Reading]) -> Edges:
     )
 
 
-def _start(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    if options.skip_rows is not None:
-        tops = [int(table.lines.searchsorted(options.skip_rows, "right"))]
-    else:
-        untitled = options.layout == "neighbours" or table.headed
-        tops = [0] if untitled else margins.starts(table, options.header is not False)
-    skipped = [int(table.lines[top - 1]) if top else 0 for top in tops]
-    return reading.fork(
-        "the first row could be an edge, or a title or a count above the table",
-        (
-            ({"skip_rows": n}, {"table": margins.below(table, top)})
-            for top, n in zip(tops, skipped, strict=True)
-        ),
-    )
+def _skips(table: Table, options: Options) -> list[int]:
+    if options.skip_rows is not None or options.layout == "neighbours":
+        return [options.skip_rows or 0]
+    tops = margins.starts(table, options.header is not False)
+    return [int(table.lines[top - 1]) if top else 0 for top in tops]
 
 
-def _shape(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    told = options.layout or options.source or options.weight
-    answers = [options.layout == "matrix"] if told else matrix.is_matrix(table, options.header)
-    ways: list[tuple[dict, dict]] = []
+def _bodies(table: Table, options: Options) -> Iterator[tuple[str, bool, Table]]:
+    """Each layout that is left open, whether it has a header, and the data under that."""
+    columns = {options.source, options.target, options.weight} - {None}
+    told = options.layout or ("edges" if columns else None)
+    header = options.header
+    if header is None and any(cell in columns and not cell.isdecimal() for cell in table.head[0]):
+        header = True
+    headed = matrix.is_header(table) if header is None else header
+    answers = [told == "matrix"] if told else matrix.is_matrix(table, headed)
     if True in answers:
-        rows, named = matrix.framed(table, options.header)
-        ways.append(({"layout": "matrix"}, {"layout": "matrix", "table": rows, "named": named}))
+        yield "matrix", headed, margins.body(table, headed)
     if False in answers:
-        ways.append(({"layout": "edges"}, {}))
-    return reading.fork("it could be an adjacency matrix or a list of edges", ways)
+        headers = margins.is_header(table) if header is None else [header]
+        bodies = [listings.unpacked(margins.body(table, headed)) for headed in headers]
+        neighbours = not told and evidence.lists_neighbours(bodies[0])
+        for layout in ["neighbours"] * neighbours + [told or "edges"]:
+            yield from zip(repeat(layout), headers, bodies)
 
 
-def _header(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    if reading.layout == "matrix":
-        return [reading]
-    asked = {options.source, options.target, options.weight}
-    if options.header is not None:
-        answers = [options.header]
-    elif any(cell in asked and not cell.isdecimal() for cell in table.head[0]):
-        answers = [True]
-    else:
-        answers = margins.is_header(table)
-    return reading.fork(
-        f"{listed(filter(None, table.head[0]))} could be a header or an edge",
-        (({"header": h}, {"table": listings.unpacked(margins.body(table, h))}) for h in answers),
-    )
-
-
-def _layout(reading: Reading) -> list[Reading]:
-    options = reading.options
-    if reading.layout == "matrix" or options.layout or options.source or options.weight:
-        return [replace(reading, layout=options.layout or reading.layout)]
-    layouts = ["neighbours", "edges"] if evidence.lists_neighbours(reading.table) else ["edges"]
-    return reading.fork(
-        "a row could be one edge, or a node and its neighbours",
-        (({"layout": layout}, {"layout": layout}) for layout in layouts),
-    )
-
-
-def _ends(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    if reading.layout != "edges":
-        return [reading]
+def _ends(table: Table, options: Options) -> list[tuple[int, int]]:
     if options.source is not None and options.target is not None:
-        pairs = [(_find(options.source, table), _find(options.target, table))]
-        require(pairs[0][0] != pairs[0][1], "--source and --target name the same column")
-    else:
-        weight = _find(options.weight, table) if options.weight else None
-        pairs = evidence.ends(table, headings.named_weight(table.names))
-        pairs = [pair for pair in pairs if weight not in pair] or evidence.ends(table, weight)
-    return reading.fork(
-        "it is unclear which columns hold the ends of an edge",
-        (
-            ({"source": table.title(i), "target": table.title(j)}, {"ends": (i, j)})
-            for i, j in pairs
-        ),
-    )
+        source, target = _find(options.source, table), _find(options.target, table)
+        require(source != target, "--source and --target name the same column")
+        return [(source, target)]
+    weight = _find(options.weight, table) if options.weight else None
+    pairs = evidence.ends(table, headings.named_weight(table.names))
+    return [pair for pair in pairs if weight not in pair] or evidence.ends(table, weight)
 
 
-def _mode(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    doubt = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
-    if options.two_mode is not None or reading.layout == "neighbours":
-        answers = [bool(options.two_mode)]
-    elif reading.layout == "matrix":
-        answers = matrix.two_mode(table, reading.named)
-        rows, columns = map(set, matrix.labels(table, reading.named))
-        doubt = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they "
-        doubt += "are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
-    else:
-        answers = evidence.two_mode(table, reading.ends, options.source is not None)
-    return reading.fork(doubt, (({"two_mode": two}, {"two_mode": two}) for two in answers))
+def _modes(table: Table, layout: str, ends: tuple[int, int], options: Options) -> list[bool]:
+    if options.two_mode is not None or layout == "neighbours":
+        return [bool(options.two_mode)]
+    if layout == "matrix":
+        return matrix.two_mode(table)
+    return evidence.two_mode(table, ends, options.source is not None)
 
 
-def _weight(reading: Reading) -> list[Reading]:
-    table, options = reading.table, reading.options
-    if reading.layout != "edges" or options.ignore_weights:
-        return [reading]
-    if options.weight is not None:
-        weight = _find(options.weight, table)
-        require(weight not in reading.ends, "--weight names a column that holds an end of the edge")
-        return [replace(reading, weight=weight)]
-    columns = evidence.weights(table, reading.ends)
-    ways: list[tuple[dict, dict]] = []
-    for column in columns:
-        advice: dict = (
-            {"ignore_weights": True} if column is None else {"weight": table.title(column)}
-        )
-        if column is not None and any(cell[0] == "-" for cell in table.values(column)):
-            advice["drop_negative"] = True
-        ways.append((advice, {"weight": column}))
-    titles = listed(table.title(column) for column in columns if column is not None)
-    return reading.fork(
-        f"the numbers in column {titles} could be weights (0 or less is no tie) or other details",
-        ways,
-    )
+def _weights(table: Table, ends: tuple[int, int], options: Options) -> list[int | None]:
+    if options.weight is None:
+        return [None] if options.ignore_weights else evidence.weights(table, ends)
+    weight = _find(options.weight, table)
+    require(weight not in ends, "--weight names a column that holds an end of the edge")
+    return [weight]
 
 
 def _find(wanted: str, table: Table) -> int:

@@ -1,8 +1,9 @@
 """The cells of a delimited file or a sheet, as text."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -64,6 +65,12 @@ class Table:
         """The filled cells of a column in the sample."""
         cells = self.sample.columns[column].filter(self.sample.filled(column))
         return cells.to_numpy().tolist()
+
+    @cached_property
+    def distinct(self) -> Callable[[int], Counter[str]]:
+        """How often each name stands in a column of the sample."""
+        sample = replace(self.sample)  # a copy, so that the cache does not keep this table alive
+        return cache(lambda column: Counter(sample.values(column)))
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
