@@ -8,6 +8,9 @@ from scipy.sparse import csr_array
 from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import edge_list
 
+#: How many members stand for a community.
+CENTRAL_NODES = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Communities:

@@ -25,8 +25,6 @@ class Disc:
     radius: float
     colour: str
     title: str
-    #: The node's position, or the community's rank.
-    number: int
     label: str = ""
 
 
@@ -42,6 +40,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Drawing:
+    #: The nodes in their order, or the communities.
     discs: list[Disc]
     lines: list[Line]
     #: The ground under each community's nodes; none where the discs are communities.
@@ -64,18 +63,18 @@ def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
     places, centres, extents = lay_out(A, communities)
     labels = [*map(str, communities.labels), "none"]
     grounds = [
-        Disc(centre, extent, colour(communities, rank), f"community {label}", rank, label)
+        Disc(centre, extent, colour(communities, rank), f"community {label}", label)
         for rank, (centre, extent, label) in enumerate(zip(centres, extents, labels, strict=False))
     ]
 
     names = graph.nodes.tolist()
     discs = [
-        Disc(places[i], radii[i], grounds[rank].colour, f"{names[i]} ({grounds[rank].title})", i)
+        Disc(places[i], radii[i], grounds[rank].colour, f"{names[i]} ({grounds[rank].title})")
         for i, rank in enumerate(ranks)
     ]
     width = float(np.clip(22 / np.sqrt(A.nnz / 2), 0.35, 1.4))
     lines = [
-        Line(places[i], places[j], "suspect", 1.25 * width, f"{names[i]} – {names[j]}")
+        Line(places[i], places[j], "suspect", max(1.25 * width, 1.3), f"{names[i]} – {names[j]}")
         if suspect[i, j]
         else Line(places[i], places[j], "inside" if ranks[i] == ranks[j] else "between", width)
         for i, j in zip(*edge_list(A)[:2], strict=True)
@@ -85,29 +84,26 @@ def _nodes(graph: Graph, result: Result, communities: Communities) -> Drawing:
 
 def _communities(graph: Graph, result: Result, communities: Communities) -> Drawing:
     shown = min(len(communities), MOST_COMMUNITIES)
-    if not shown:
-        return Drawing([], [], [], 0)
     edges = edges_between(communities.ranks, shown, *edge_list(graph.sparse("a drawing"))[:2])
     suspect = edges_between(communities.ranks, shown, *suspects(result))
+    ranks, labels = list(range(shown)), list(map(str, communities.labels[:shown]))
+    if communities.ranks.max() == len(communities):
+        ranks, labels = [*ranks, len(communities)], [*labels, "none"]
+        edges, suspect = np.pad(edges, (0, 1)), np.pad(suspect, (0, 1))
+    sizes = np.bincount(communities.ranks)[ranks]
     strongest = np.zeros(edges.shape, bool)
     np.put_along_axis(strongest, np.argsort(-edges, kind="stable")[:, :LINKS_EACH], True, axis=1)
     links = edges * (strongest | strongest.T)
-    radii = np.maximum(np.sqrt(communities.sizes[:shown] / communities.sizes[0]), 0.06)
+    radii = np.maximum(np.sqrt(sizes / sizes.max()), 0.06)
     centres = pack(spring(links), 1.15 * radii + 0.6 * radii.mean(), ASPECT)
 
-    labels = communities.labels[:shown]
     discs = [
         Disc(
-            centres[rank],
-            radii[rank],
-            colour(communities, rank),
-            f"community {label}: {counted(communities.sizes[rank], 'node')}",
-            rank,
-            str(label),
+            at, radius, colour(communities, rank), f"community {label}: {counted(n, 'node')}", label
         )
-        for rank, label in enumerate(labels)
+        for at, radius, rank, label, n in zip(centres, radii, ranks, labels, sizes, strict=True)
     ]
-    widest = float(min(28 / np.sqrt(shown), 12))
+    widest = float(min(28 / np.sqrt(len(ranks)), 12))
     lines = [
         Line(
             centres[i],

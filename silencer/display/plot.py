@@ -10,7 +10,7 @@ from matplotlib.patheffects import withStroke
 from silencer.core.communities import rank_communities
 from silencer.core.result import Result
 from silencer.display.drawing import WIDTH, Disc, draw
-from silencer.display.palette import ALERT
+from silencer.display.palette import ALERT, MOST_COMMUNITIES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,7 @@ def plot(result: Result, ax: "Axes | None") -> "Axes":
     graph = result.given_graph()
     communities = rank_communities(graph.sparse("a drawing"), np.asarray(result.labels))
     drawing = draw(graph, result, communities)
-    height = max(drawing.height, 1)
+    height = drawing.height
     if ax is None:
         from matplotlib import pyplot
 
@@ -56,7 +56,7 @@ def plot(result: Result, ax: "Axes | None") -> "Axes":
     halo = [withStroke(linewidth=2.5, foreground="white")]
     for at, label in labels:
         ax.text(at.real, at.imag, label, ha="center", va="center", size=9, path_effects=halo)
-    shown = len(communities) if drawing.grounds else len(drawing.discs)
+    shown = len(communities) if drawing.grounds else MOST_COMMUNITIES
     title = "Nodes by community" if drawing.grounds else "Communities, sized by their nodes"
     title += f": the largest {shown} of {len(communities):,}" * (shown < len(communities))
     title += " (do not rely on them)" * (result.has_structure is False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
-from silencer.core.level import Doubt
+from silencer.core.level import Doubt, Level
 from silencer.core.metrics import agreement, modularity
 from silencer.core.result import SUSPECT, Result
 from silencer.core.words import counted
@@ -66,17 +66,20 @@ def levels(result: Result) -> list[str]:
     """A heading and a line for each level, if there are several."""
     if len(result.hierarchy) < 2:
         return []
-    lines = ["Levels, coarsest first (--level chooses one):"]
+    said = ["Levels, coarsest first (--level chooses one):"]
     for number, level in enumerate(result.hierarchy):
-        sizes = np.bincount(level.labels[level.labels >= 0])
         remarks = [level.doubt.value] if level.doubt else []
         remarks += ["shown"] * (number == result.level)
-        largest = counted(sizes.max(), "node")
-        lines.append(
-            f"  {number}: {_communities(len(sizes))}, the largest of {largest}, "
-            f"stability {level.stability:.2f}" + f" ({', '.join(remarks)})" * bool(remarks)
-        )
-    return lines
+        said.append(f"  {number}: {described(level)}" + f" ({', '.join(remarks)})" * bool(remarks))
+    return said
+
+
+def described(level: Level) -> str:
+    sizes = np.bincount(level.labels[level.labels >= 0])
+    return (
+        f"{_communities(len(sizes))}, the largest of {counted(sizes.max(), 'node')}, "
+        f"stability {level.stability:.2f}"
+    )
 
 
 def _communities(count: int) -> str:

@@ -68,7 +68,7 @@ def test_a_reason_names_only_what_drove_the_score_and_is_true():
         "has only 3 edges": (degrees, low == 3),
         "joins two communities": (communities, edges.between_communities),
         "weight is low": (weight, edges.weight <= edges.weight.median()),
-        "unlike attributes": (attributes, edges.likeness < edges.likeness.median()),
+        "attributes are unlike": (attributes, edges.likeness < edges.likeness.median()),
     }
     strongest = pd.DataFrame([driver for driver, _ in claims.values()]).max()
     for words, (driver, holds) in claims.items():

@@ -25,6 +25,10 @@ def shown_nodes(communities: Communities) -> Array:
     return communities.order
 
 
+def nodes_per_cell(communities: Communities) -> int:
+    return -(-len(shown_nodes(communities)) // MOST_CELLS)
+
+
 def matrix_picture(graph: Graph, result: Result, communities: Communities) -> str:
     """A PNG as a data URL. Past `MOST_CELLS` nodes, a cell stands for several and shows density."""
     order, ranks = shown_nodes(communities), communities.ranks

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 
 from silencer.core.adjacency import Array
-from silencer.core.communities import rank_communities
+from silencer.core.communities import CENTRAL_NODES, rank_communities
 from silencer.core.result import Result
 from silencer.core.traits import distinctive
 from silencer.io.results.columns import edge_table, node_columns
-
-CENTRAL_NODES = 5
 
 
 def node_frame(result: Result) -> pd.DataFrame:

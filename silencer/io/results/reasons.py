@@ -65,14 +65,20 @@ def _sentence(key: int, clauses: list[str]) -> str:
 
 
 def _paths(facts: Facts) -> Clause:
-    shared = facts["shared_neighbours"]
-    overlap = shared / np.sqrt(facts["source_degree"].astype(np.float32) * facts["target_degree"])
+    shared = facts["shared_neighbours"].astype(np.int64)
+    ends = facts["source_degree"], facts["target_degree"]
+    # One possible neighbour or none is not worth a mention, so both have one code.
+    low = np.maximum(np.minimum(*ends), 2)
+    overlap = shared / np.sqrt(ends[0].astype(np.float32) * ends[1])
+    base = int(low.max()) + 1
 
     def words(code: int) -> str:
-        count = f"only {counted(code - 1, 'neighbour')}" if code > 1 else "no neighbour"
-        return f"its ends share {count}"
+        count, degree = divmod(code, base)
+        some = f"only {counted(count, 'neighbour')}" if count else "no neighbour"
+        return f"its ends share {some}" + f" out of a possible {degree - 1:,}" * (degree > 2)
 
-    return np.where((shared == 0) | (overlap < np.median(overlap)), shared + 1, 0), words
+    few = (shared == 0) | ((overlap < np.median(overlap)) & (shared < low - 1))
+    return np.where(few, shared * base + low, 0), words
 
 
 def _degrees(facts: Facts) -> Clause:
@@ -83,7 +89,7 @@ def _degrees(facts: Facts) -> Clause:
     def words(code: int) -> str:
         degree, many = divmod(code, 2)
         if many:
-            return f"one end is a hub of {degree:,} edges"
+            return f"one end has as many as {degree:,} edges"
         return "one end has no other edge" if degree == 1 else f"one end has only {degree:,} edges"
 
     few, many = (low == 1) | (low < np.median(low)), high > np.median(high)
@@ -106,7 +112,7 @@ def _attributes(facts: Facts) -> Clause:
     likeness = facts.get("likeness", np.full(len(facts["weight"]), np.nan))
     known = likeness[~np.isnan(likeness)]
     unlike = (likeness <= 0) | (likeness < (np.median(known) if len(known) else 0))
-    return unlike.astype(np.int8), lambda _: "its ends have unlike attributes"
+    return unlike.astype(np.int8), lambda _: "the attributes are unlike"
 
 
 _KINDS: dict[str, Callable[[Facts], Clause]] = {

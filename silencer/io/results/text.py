@@ -22,7 +22,7 @@ def texts(items: Iterable[str | None]) -> pa.Array:
 def numbers(values: Array, name: str = "") -> pa.Array:
     """Numbers or truth values as text, and NaN as null. Our estimates are rounded, by `name`."""
     if name == "noise_probability":  # the most suspect edges differ only in late decimals
-        values = np.round(values, 10)
+        values = np.round(values, 12)
     cells = pa.array(values, from_pandas=True)
     if name in ("confidence", "likeness"):
         cells = cells.cast(pa.decimal128(38, 4))
