@@ -42,7 +42,7 @@ def lay_out(A: csr_array, communities: Communities) -> Layout:
     if len(ranks) <= MOST_NODES:
         offsets = _by_forces((A > 0).toarray().astype(float), ranks, centres, radii)
     else:
-        offsets = _spirals(communities.order, sizes)
+        offsets = _spirals(communities.places())
     return Layout(centres[ranks] + offsets, centres, radii)
 
 
@@ -82,11 +82,9 @@ def _by_forces(linked: Array, ranks: Array, centres: Array, radii: Array) -> Arr
     return offsets
 
 
-def _spirals(order: Array, sizes: Array) -> Array:
+def _spirals(places: Array) -> Array:
     """Offsets like the seeds of a sunflower, with the most central member in the middle."""
-    seed = np.empty(len(order))
-    seed[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return 1.1 * np.sqrt(seed + 0.5) * np.exp(1j * _GOLDEN_ANGLE * seed)
+    return 1.1 * np.sqrt(places + 0.5) * np.exp(1j * _GOLDEN_ANGLE * places)
 
 
 def spring(weights: Array) -> Array:

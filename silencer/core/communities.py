@@ -28,6 +28,13 @@ class Communities:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def places(self) -> Array:
+        """By node: its place among its community's members, from 0 for the most central."""
+        starts = np.append(self.starts, self.sizes.sum())
+        places = np.empty(len(self.order), int)
+        places[self.order] = np.arange(len(places)) - starts[self.ranks[self.order]]
+        return places
+
     def members(self, rank: int) -> Array:
         return self.order[self.starts[rank] : self.starts[rank] + self.sizes[rank]]
 

@@ -54,7 +54,9 @@ def verdict(graph: Graph | None, result: Result) -> list[str]:
         sentences.append(result.notes["k"])
     if (weight := result.measures.get("attribute_weight")) is not None:
         sentences.append(
-            f"The attributes were given weight {weight:.2f}, from 0 for none to 1 for all."
+            f"The attributes have weight {weight:.2f}, where 1 is as much as the edges."
+            if weight
+            else "The attributes have weight 0: they do not go with the edges."
         )
     if result.noise_share is not None:
         suspect = counted(len(suspects(result)[0]), "suspect edge")

@@ -58,9 +58,7 @@ def selection(views: list[View], edges: EdgeTable) -> tuple[Array, EdgeTable]:
         return np.arange(n), edges
     edges, place = edges.rows(slice(MOST_EDGES // 2)), np.full(n, n)
     for view in views:
-        order, starts = view.communities.order, np.append(view.communities.starts, 0)
-        within = np.arange(n) - starts[view.communities.ranks[order]]
-        place[order] = np.minimum(place[order], within)
+        place = np.minimum(place, view.communities.places())
     place[edges.sources] = place[edges.targets] = -1
     return np.sort(np.argsort(place, kind="stable")[:MOST_NODES]), edges
 
@@ -70,6 +68,7 @@ def packed(result: Result, views: list[View], nodes: Array, edges: EdgeTable) ->
     A, position = result.given_graph().sparse("the page"), np.full(len(result.nodes), -1)
     position[nodes] = np.arange(len(nodes))
     columns, noise = edges.columns, edges.columns.get("noise_probability")
+    finest = views[-1].communities.ranks[nodes]
     data = {
         "names": [str(name) for name in result.nodes[nodes].tolist()],
         "degrees": np.diff(A.indptr)[nodes],
@@ -88,30 +87,37 @@ def packed(result: Result, views: list[View], nodes: Array, edges: EdgeTable) ->
         },
         "reasons": edges.sentences,
         "suspects": 0 if noise is None else int((noise > SUSPECT).sum()),
-        "levels": [_level(view, nodes, position) for view in views],
+        "finest": finest,
+        "levels": [_level(view, nodes, finest) for view in views],
         "level": result.level,
         "palette": PALETTE,
         "unplaced": UNPLACED,
     }
     text = json.dumps(data, separators=(",", ":"), default=np.ndarray.tolist, allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
-def _level(view: View, nodes: Array, position: Array) -> dict[str, Any]:
-    """A community is its rank, and the nodes without one have the rank after the last."""
+def _level(view: View, nodes: Array, finest: Array) -> dict[str, Any]:
+    """A community is its rank, and the nodes without one have the rank after the last.
+
+    Levels nest, so a level gives the rank of each `finest` community and not of each node.
+    """
     communities, confidence = view.communities, view.result.confidence
     ranks = communities.ranks[nodes]
     # Only communities with a node on the page are listed, which past the limits may not be all.
     held = np.unique(ranks[ranks < len(communities)])
-    central = (position[communities.members(rank)[:CENTRAL_NODES]] for rank in held)
+    holder = np.zeros(finest.max() + 1, int)
+    holder[finest] = np.searchsorted(held, ranks)
+    places = communities.places()[nodes]
     return {
-        "rank": np.searchsorted(held, ranks),
-        "confidence": None if confidence is None else _rounded(confidence[nodes], 2),
+        "holder": holder,
+        # A central node's place in its community, from 1, and 0 for any other node.
+        "place": np.where(places < CENTRAL_NODES, places + 1, 0),
+        "confidence": None if confidence is None else np.round(100 * confidence[nodes]).astype(int),
         "label": communities.labels[held],
-        "size": np.append(communities.sizes[held], len(position) - communities.sizes.sum()),
+        "size": np.append(communities.sizes[held], (communities.ranks == len(communities)).sum()),
         "inside": _rounded(communities.cohesion[held], 2),
         "stability": None if view.stability is None else _rounded(view.stability[held], 2),
-        "central": [members[members >= 0] for members in central],
         "traits": view.traits and [view.traits[rank] for rank in held],
     }
 

@@ -10,6 +10,7 @@ const $ = (selector) => document.querySelector(selector);
 const data = await unpack($("#data").textContent);
 const { names, degrees, edges, levels } = data;
 let level = levels[data.level];
+for (const each of levels) each.rank = data.finest.map((community) => each.holder[community]);
 
 async function unpack(base64) {
   const letters = atob(base64);
@@ -33,6 +34,16 @@ const edgesOf = once(() => {
   return lists;
 });
 
+function centralNodes(rank) {
+  if (!level.central) {
+    level.central = level.size.map(() => []);
+    level.place.forEach((place, node) => {
+      if (place) level.central[level.rank[node]][place - 1] = node;
+    });
+  }
+  return level.central[rank];
+}
+
 function once(compute) {
   let value;
   return () => {
@@ -48,7 +59,7 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 const label = (rank, at = level) => String(at.label[rank] ?? "none");
 const colour = (rank, at = level) =>
   rank < at.label.length ? data.palette[rank % data.palette.length] : data.unplaced;
-const confidence = (node) => (level.confidence && isPlaced(level.rank[node]) ? percent(level.confidence[node]) : "");
+const confidence = (node) => (level.confidence && isPlaced(level.rank[node]) ? `${level.confidence[node]}%` : "");
 const reason = (edge) => data.reasons[edges.reason[edge]];
 
 // Near 100% more decimals are shown, because the most suspect edges differ only there.
@@ -160,7 +171,7 @@ function edgeList(chosen) {
 function communityList() {
   const ranks = range(level.label.length);
   if (level.size[ranks.length]) ranks.unshift(ranks.length);
-  const central = (rank) => [joined(level.central[rank].map(nodeLink)), traits(rank) && note(traits(rank))];
+  const central = (rank) => [joined(centralNodes(rank).map(nodeLink)), traits(rank) && note(traits(rank))];
   return list(ranks, [
     ["No.", (rank) => chip(rank)],
     ["Nodes", (rank) => number(level.size[rank]), "right"],
@@ -228,7 +239,7 @@ function communityView(rank) {
       stability: level.stability?.[rank].toFixed(2),
     }),
     level.traits && html("p", {}, traits(rank) || "No attribute sets it apart", "."),
-    line("Most central: ", level.central[rank].map(nodeLink)),
+    line("Most central: ", centralNodes(rank).map(nodeLink)),
     line(
       "Most edges to: ",
       closest.map(([other, count]) => [chip(other), ` (${number(count)})`]),
