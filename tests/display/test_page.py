@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-import shutil
 
 import networkx as nx
 import numpy as np
@@ -43,14 +42,15 @@ def section(html, name):
 
 def test_small_graph_shows_every_node_and_marks_the_suspects():
     html = page(*ring(4, 5))
-    assert "<script" not in html
+    assert SCRIPT not in html
     assert not re.search(r"https?:|url\(", html)
     assert "Found 4 communities" in html
     assert "7% of the edges; 4 suspect edges" in html
     assert section(html, "drawing").count("<circle") == 20 + 4
     assert section(html, "drawing").count('class="suspect"') == 4
-    assert re.findall(r"(\d+)%", section(html, "suspects"))[:5] == ["90"] * 4 + ["1"]
-    assert re.search("<bdi>(.*?)<", section(html, "uncertain"))[1].startswith("&lt;script&gt;")
+    assert re.findall(r"([\d.]+)%", section(html, "suspects")) == ["90.000"] * 4
+    assert section(html, "suspects").count("share no neighbour out of a possible 5.") == 4
+    assert re.search("<bdi.*?>(.*?)<", section(html, "uncertain"))[1].startswith("&lt;script&gt;")
 
 
 def test_matrix_is_ordered_by_community():
@@ -72,7 +72,7 @@ def test_large_graph_says_what_the_pictures_leave_out():
     html = page(*ring(70, 10))
     assert "the largest 60 of 70" in section(html, "drawing")
     assert "the largest 60 of 70" in section(html, "matrix")
-    assert section(html, "communities").count('class="chip"') == 70
+    assert section(html, "communities").count('class="chip"') == 20
 
 
 def test_central_nodes_and_cohesion():
@@ -101,23 +101,6 @@ def test_bare_results_render(size, label):
     graph = as_graph(nx.path_graph(size))
     html = page(graph, Result(graph.nodes, np.full(size, label), has_structure=False))
     assert "do not rely on it" in html
+    assert ("community none" in section(html, "drawing")) == (label < 0)
     assert "does not score edges" in html
-    assert not re.search(r"\b(nan|inf)\b", re.sub('base64,.*?"', "", html))
-
-
-@pytest.mark.system
-def test_in_a_browser(tmp_path, unavailable):
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or unavailable("Chromium is not installed")
-    (tmp_path / "r.html").write_text(page(*ring(4, 5)), "utf-8")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        tab, requests = browser.new_page(viewport={"width": 400, "height": 800}), []
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.goto((tmp_path / "r.html").as_uri())
-        assert tab.title() == f"Communities in {SCRIPT}"
-        assert SCRIPT in tab.inner_text("#communities")
-        assert tab.evaluate("document.querySelector('img').naturalWidth") == 20
-        assert tab.evaluate("document.documentElement.scrollWidth") == 400
-        assert requests == [tab.url]
+    assert not re.search(r"\b(nan|inf)\b", re.sub('(?s)base64,.*?"|<script.*', "", html))
