@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import silencer
 from silencer.display.page import data
-from tests.support.graphs import nested_groups
+from tests.support.graphs_on_file import nested_groups
 
 pytestmark = pytest.mark.system
 
@@ -94,7 +94,7 @@ def test_each_level_opens_its_communities_to_their_members(visit, result):
                     f"stability{level.community_stability[1]:.2f}"
                 )
             tab.get_by_role("button", name="Close").click()
-            tab.wait_for_url("**#overview")
+            tab.wait_for_url(re.compile("#overview"), timeout=5000)
     central = tab.locator("#communities tbody tr").nth(1).locator(".name").all_text_contents()
     assert central == result.communities.central.iloc[0]
 
@@ -152,10 +152,10 @@ def test_without_scripts_the_summary_reads(tab, result, tmp_path):
 
 
 def test_past_its_limits_the_page_says_what_it_lacks(visit, result, monkeypatch):
-    monkeypatch.setattr(data, "MOST_EDGES", 30)
-    monkeypatch.setattr(data, "MOST_NODES", 60)
+    monkeypatch.setattr(data, "MOST_EDGES", 40)
+    monkeypatch.setattr(data, "MOST_NODES", 80)
     tab = visit(result)
-    expect(tab.locator("#omitted")).to_contain_text(re.compile(r"(?s)15 of .*--edges.*60 of"))
+    expect(tab.locator("#omitted")).to_contain_text(re.compile(r"(?s)20 of .*--edges.*80 of"))
     find(tab, result.edges.source[0])
     expect(tab.locator("#details")).to_contain_text("This page holds")
     expect(tab.locator("#details .list").first).to_contain_text(result.edges.target[0])

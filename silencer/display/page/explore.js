@@ -10,6 +10,7 @@ const $ = (selector) => document.querySelector(selector);
 const data = await unpack($("#data").textContent);
 const { names, degrees, edges, levels } = data;
 let level = levels[data.level];
+let pressed = "";
 for (const each of levels) each.rank = data.finest.map((community) => each.holder[community]);
 
 async function unpack(base64) {
@@ -163,6 +164,7 @@ function edgeList(chosen) {
     [
       "Edge and reason",
       (edge) => [placed(edges.source[edge]), " – ", placed(edges.target[edge]), note(reason(edge), " ", drawn(edge))],
+      "edge",
     ],
     ["Chance of noise", chance, "right"],
   ]);
@@ -346,15 +348,15 @@ function route() {
     if (rank >= 0) view = communityView(rank);
   }
   if (!view) return $("#panel").close();
-  const focused = document.activeElement.id;
   const [heading, ...content] = view;
   $("#details").replaceChildren(html("div", {}, html("h2", { id: "subject", tabindex: -1 }, heading), content));
   if (!$("#panel").open) $("#panel").showModal();
   $("#panel").scrollTop = 0;
   const box = $(".around")?.getBBox();
   if (box) $(".around").setAttribute("viewBox", [box.x - 20, box.y - 4, box.width + 40, box.height + 8].join(" "));
-  // Next keeps the focus, so that one key walks through the edges.
-  ($(`#details [id="${focused}"]`) ?? $("#subject")).focus({ preventScroll: true });
+  // Next or Previous gets the focus back, so that one key walks through the edges.
+  ($(`#details [id="${pressed}"]`) ?? $("#subject")).focus({ preventScroll: true });
+  pressed = "";
 }
 
 // Search and levels
@@ -412,7 +414,10 @@ $("#levels")?.addEventListener("change", (event) => showLevel(Number(event.targe
 $("#levels")?.removeAttribute("disabled");
 $("#drawing").onclick = (event) => open(event.target.dataset.opens);
 $("#back").onclick = () => history.back();
-$("#panel").onclick = (event) => event.target === $("#panel") && event.offsetX < 0 && $("#panel").close();
+$("#panel").onclick = (event) => {
+  pressed = event.target.id;
+  if (event.target === $("#panel") && event.offsetX < 0) $("#panel").close();
+};
 // An address that names no element leaves the page scrolled where it is.
 $("#panel").onclose = () => open(!$("#panel").open && location.hash && "overview");
 addEventListener("hashchange", route);
