@@ -141,6 +141,18 @@ def test_it_fits_a_phone_and_prints_whole_lists(visit, result):
     expect(tab.locator("button:visible")).to_have_count(0)
 
 
+def test_a_finger_goes_from_a_community_to_a_member_and_back(tab, result, tmp_path):
+    result.to_html(tmp_path / "page.html")
+    size = {"width": 360, "height": 700}
+    phone = tab.context.browser.new_page(viewport=size, has_touch=True, is_mobile=True)
+    phone.goto((tmp_path / "page.html").as_uri())
+    phone.locator("#communities").get_by_label("community 0", exact=True).tap()
+    phone.locator("#details a .name").first.tap()
+    expect(phone.locator("#subject")).to_have_text(f"Node {result.communities.central[0][0]}")
+    phone.get_by_role("button", name="Back").tap()
+    expect(phone.locator("#subject")).to_contain_text("Community 0")
+
+
 def test_without_scripts_the_summary_reads(tab, result, tmp_path):
     result.to_html(tmp_path / "page.html")
     plain = tab.context.browser.new_page(java_script_enabled=False)
@@ -155,7 +167,7 @@ def test_past_its_limits_the_page_says_what_it_lacks(visit, result, monkeypatch)
     monkeypatch.setattr(data, "MOST_EDGES", 40)
     monkeypatch.setattr(data, "MOST_NODES", 80)
     tab = visit(result)
-    expect(tab.locator("#omitted")).to_contain_text(re.compile(r"(?s)20 of .*--edges.*80 of"))
+    assert re.search(r"20 of .*--edges.*80 of", tab.inner_text("#omitted"))
     find(tab, result.edges.source[0])
     expect(tab.locator("#details")).to_contain_text("This page holds")
     expect(tab.locator("#details .list").first).to_contain_text(result.edges.target[0])

@@ -126,4 +126,6 @@ def _rounded(values: Array | None, decimals: int) -> Array | None:
     """JSON has null for NaN."""
     if values is None:
         return None
-    return np.where(np.isnan(values), None, np.round(values.astype(np.float64), decimals))
+    rounded = np.round(values.astype(np.float64), decimals).astype(object)
+    rounded[np.isnan(values)] = None
+    return rounded
