@@ -54,7 +54,8 @@ def verdict(graph: Graph | None, result: Result) -> list[str]:
         sentences.append(result.notes["k"])
     if (weight := result.measures.get("attribute_weight")) is not None:
         sentences.append(
-            f"The attributes have weight {weight:.2f}, where 1 is as much as the edges."
+            f"The attributes have weight {weight:.2f}, where 1 is as much as the edges. They get "
+            "little where the edges need no help."
             if weight
             else "The attributes have weight 0: they do not go with the edges."
         )
