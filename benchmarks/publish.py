@@ -31,7 +31,9 @@ def cells(experiment: str) -> pd.DataFrame:
     runs, left_out = named_runs(experiment)
     if left_out:
         print(f"{experiment}: {left_out}")
-    focus = choose_focus(runs, experiment, "auto" if experiment in ("robustness", "real") else "silencer")
+    focus = choose_focus(
+        runs, experiment, "auto" if experiment in ("robustness", "real") else "silencer"
+    )
     found = summarise(runs, focus).rename(columns={"variant": "method"})
     found = found[found.seeds > 0].astype(dict.fromkeys(KEY, str))
     return found.assign(dataset=found.dataset.str.replace(r" \(k=\d+\)", "", regex=True))

@@ -81,7 +81,8 @@ class Auto:
         measures = {} if graph.attributes is None else {"attribute_weight": 0.0}
         if kinship:
             weight = kinship.weight(survey.scales[survey.default])
-            survey = Survey.of(*kinship.added_to(edges, W, weight, rng), k, rng)
+            both, kept, rows = kinship.added_to(edges, W, weight, rng)
+            survey = Survey.of(both, kept, k, rng, rows)
             measures["attribute_weight"] = weight
         levels, default = survey.levels(rng)
         fault = k and misfit(levels[default], k, survey.scales[survey.best])

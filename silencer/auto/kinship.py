@@ -58,15 +58,17 @@ class Kinship(NamedTuple):
 
     def added_to(
         self, edges: Edges, W: Array, weight: float, rng: np.random.Generator
-    ) -> tuple[Edges, Array]:
-        """The edges and ties between like nodes, and the share of its weight that each keeps."""
+    ) -> tuple[Edges, Array, Array]:
+        """The edges and ties between like nodes, the share of its weight that each keeps, and
+        the rows that the ties come from, scaled by `weight`."""
         given, silenced = (edges.on_all_nodes(edges.weights * kept) for kept in (1, W))
         rows = smoothed(self.relevant, silenced)
         ties = nearest(rows, np.flatnonzero(is_known(rows)), rng)
         # At full weight, the ties together are as heavy as the edges.
         ties *= weight * silenced.sum() / ties.sum()
         given, silenced = given + ties, silenced + ties
-        return Edges(given), edge_list(silenced)[2] / edge_list(given)[2]
+        both = Edges(given)
+        return both, edge_list(silenced)[2] / edge_list(given)[2], weight * rows[both.linked]
 
     def likeness(self, i: Array, j: Array) -> Array:
         """Of each pair of nodes, or NaN where one has no attributes."""

@@ -4,11 +4,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from silencer.auto.consensus import Votes
 from silencer.auto.louvain import Network, merge, move
 from silencer.core.adjacency import Array
+from silencer.measurer.likeness import unit_rows
 
 # The log-likelihood that a node must gain to leave the community that the runs gave it.
 _NATS = 1.0
+# The gain in likeness for which a node with attributes leaves its community.
+_MORE_ALIKE = 0.1
 
 
 def polish(network: Network, labels: Array, rng: np.random.Generator) -> Array:
@@ -27,6 +31,21 @@ def polish(network: Network, labels: Array, rng: np.random.Generator) -> Array:
     # Unequal weights carry the evidence of fewer edges than there are.
     edge = np.einsum("i,i", network.weights, network.weights, dtype=np.float64)
     return move(network, labels, (inside - between) / contrast, rng, _NATS * edge / contrast)
+
+
+def by_likeness(labels: Array, votes: Votes, rows: Array) -> Array:
+    """Move the nodes whose `rows` are clearly more like another community that they have votes for.
+
+    A node's few ties are only a noisy sample of its likeness to a whole community.
+    """
+    members = csr_array((np.ones(len(labels), np.float32), (labels + 1, np.arange(len(labels)))))
+    centres = unit_rows(members @ rows)
+    labels, best = labels.copy(), np.einsum("ij,ij->i", rows, centres[labels + 1]) + _MORE_ALIKE
+    for choice, share in zip(votes.labels.T, votes.values.T, strict=True):
+        alike = np.einsum("ij,ij->i", rows, centres.take(choice + 1, axis=0, mode="clip"))
+        better = (alike > best) & (share > 0) & (choice + 1 < len(centres))
+        labels[better], best[better] = choice[better], alike[better]
+    return labels
 
 
 def within(A: csr_array, labels: Array) -> csr_array:

@@ -7,7 +7,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.auto.consensus import consensus
-from silencer.auto.labels import by_size, connect, fill, nest_above, nest_below, pieces, polish
+from silencer.auto.labels import (
+    by_likeness,
+    by_size,
+    connect,
+    fill,
+    nest_above,
+    nest_below,
+    pieces,
+    polish,
+)
 from silencer.auto.louvain import Network
 from silencer.auto.scan import Scale
 from silencer.compute.threads import in_threads
@@ -22,6 +31,8 @@ class Weighted(NamedTuple):
 
     given: csr_array
     silenced: csr_array
+    #: Where attributes count, each node's smoothed row of them, as long as their weight.
+    rows: Array | None = None
 
     def for_polish(self, concentration: float) -> Network:
         """Silenced in full for two communities, and the less the more there are.
@@ -46,7 +57,10 @@ def settle(
     if (labels < 0).any():
         labels = connect(A, labels)
     polished = polish(graph.for_polish(scales[step].concentration), labels + 1, rng)
-    labels = connect(A, polished.astype(np.int64) - 1)
+    labels = polished.astype(np.int64) - 1
+    if graph.rows is not None:
+        labels = by_likeness(labels, votes, graph.rows)
+    labels = connect(A, labels)
     confidence = votes.confidence(labels)
     if k is None:
         return by_size(pieces(A, labels) if (labels < 0).any() else labels), confidence

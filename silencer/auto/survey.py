@@ -32,10 +32,17 @@ class Survey:
     default: int
 
     @classmethod
-    def of(cls, edges: Edges, W: Array, k: int | None, rng: np.random.Generator) -> "Survey":
+    def of(
+        cls,
+        edges: Edges,
+        W: Array,
+        k: int | None,
+        rng: np.random.Generator,
+        rows: Array | None = None,
+    ) -> "Survey":
         """Scan the graph in which each edge keeps the share `W` of its weight."""
         k = k and min(k, len(edges.linked))
-        graph = Weighted(edges.matrix(edges.weights), edges.matrix(edges.weights * W))
+        graph = Weighted(edges.matrix(edges.weights), edges.matrix(edges.weights * W), rows)
         network = Network.of(graph.silenced)
         folds = (rng.permutation(len(W)) % FOLDS).astype(np.uint8)
         scales, hidden = scan(network, edges.by_entry(folds), k, rng)

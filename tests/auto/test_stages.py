@@ -184,6 +184,13 @@ def test_the_consensus_of_faulty_copies_is_the_original(seed):
     assert adjusted_rand_score(graph.truth, votes.labels[:, 0]) == 1
 
 
+def test_a_node_follows_its_attributes_only_clearly_and_to_a_community_that_it_has_votes_for():
+    start, rows = np.arange(30) % 3, np.eye(3, dtype=np.float32)[np.arange(30) % 3]
+    rows[[0, 3, 6]] = [0, 1, 0], [0, 0, 1], [0.7, 0.72, 0]
+    votes = Votes(np.column_stack([start, (start + 1) % 3]), np.full((30, 2), 0.5))
+    assert labels.by_likeness(start, votes, rows).tolist() == [1, *start[1:]]
+
+
 def test_polish_mends_clear_mistakes_and_leaves_ties():
     network = nx.disjoint_union(nx.complete_graph(10), nx.complete_graph(10))
     network.add_edges_from([(20, 0), (20, 10)])
