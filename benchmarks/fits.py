@@ -8,11 +8,12 @@ from graphs import loading
 from measuring import note, ratio, show, timed
 
 import silencer
-from silencer.cli import METHODS
+from silencer.catalogue import METHODS
 
 TABLE_I = {"email": [256, 128, 42], "cora": [256, 64, 7], "pubmed": [512, 64, 3]}
 WARM_SILENCER = "silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset('cora'))"
 WARM_AUTO = "silencer.detect(silencer.load_dataset('cora'))"
+EQUAL_WORK = "tol=0, pretraining='plain', lam=0.01"
 
 LOAD = """
 import numpy as np, scipy.sparse
@@ -33,7 +34,7 @@ network = igraph.Graph(graph.n_nodes, np.column_stack(edge_list(graph.adjacency)
 """
 METHOD = """
 import silencer
-from silencer.cli import load_method
+from silencer.catalogue import load_method
 from silencer.method import run_method
 from silencer.noise.mixed import Mixed
 method, graph = load_method({name!r}), silencer.load_dataset("pubmed")
@@ -46,7 +47,7 @@ def _whole_fit(data: Path, name: str) -> tuple[str, np.ndarray]:
     A, sizes, path = silencer.load_dataset(name).adjacency, TABLE_I[name], data / f"{name}.npy"
     np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
     load = LOAD.format(path=str(path), shape=A.shape)
-    fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, tol=0).fit(A)"
+    fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, {EQUAL_WORK}).fit(A)"
     warm = WARM_SILENCER if name == "pubmed" else fit  # the same fit, where that is cheap
     ours = timed(f"{load}import silencer\n{warm}", fit)
     return load, show(f"{name}: Silencer, whole fit", ours)
