@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank
 from silencer.core.errors import InputError
+
+
+class EdgeData(NamedTuple):
+    """Attributes of edges, with a row for each edge that the input lists, repeats included."""
+
+    #: The positions of its two nodes.
+    sources: Array
+    targets: Array
+    columns: dict[str, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +38,8 @@ class Graph:
     node_data : dict of ndarray, optional
         The attributes that a file or an object gave its nodes, by name, in the order of `nodes`.
         None stands where a node lacks one. No method sees them.
+    edge_data : EdgeData, optional
+        The same for its edges, apart from the weights. GraphML and GEXF output keeps them.
     attributes : csr_array or ndarray of shape (n, d), optional
         What is known of the nodes, as numbers that a method may use on request. A row of zeros
         means that nothing is known of that node. A sparse matrix holds counts, such as of words;
@@ -51,6 +63,7 @@ class Graph:
     truth: Array | None = None
     summary: str = field(default="", kw_only=True)
     node_data: dict[str, Array] = field(default_factory=dict, kw_only=True)
+    edge_data: EdgeData | None = field(default=None, kw_only=True)
     attributes: csr_array | Array | None = field(default=None, kw_only=True)
     attribute_names: Sequence[str] | None = field(default=None, kw_only=True)
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
-from silencer.core.graph import Graph
+from silencer.core.graph import EdgeData, Graph
 from silencer.core.words import counted
 from silencer.io import limits
 from silencer.io.wording import quoted
@@ -31,6 +31,8 @@ class Edges:
     undirected: Array | bool = False
     #: The nodes' attributes, by name.
     node_data: dict[str, Array] = field(default_factory=dict)
+    #: The edges' attributes, by name, apart from the weights.
+    edge_data: dict[str, Array] = field(default_factory=dict)
     #: Two names that may have been meant as one.
     lookalikes: list[str] = field(default_factory=list)
 
@@ -139,7 +141,11 @@ def merge(edges: Edges, count_repeats: bool = False, drop_negative: bool = False
     summary = [f"{counted(n, 'node')}, {size}"]
     summary += [text.format(counted(count, noun)) for text, count, noun in changes if count]
     summary += [*edges.notes, first_edge(edges)] if kept else edges.notes
-    return Graph(edges.nodes, A, summary="; ".join(summary), node_data=edges.node_data)
+    columns = {name: values[keep] for name, values in edges.edge_data.items()}
+    of_edges = EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None
+    return Graph(
+        edges.nodes, A, summary="; ".join(summary), node_data=edges.node_data, edge_data=of_edges
+    )
 
 
 def _check_weights(edges: Edges, weights: Array, drop_negative: bool) -> None:

@@ -105,7 +105,8 @@ def described(
     notes += mention("ignored edge attribute", (name for name in of_edges if name != key))
     data = {name: objects(values) for name, values in of_nodes.items()}
     notes += mention("node attribute", data)
-    return replace(edges.noting(*notes), weights=weights, node_data=data)
+    others = {name: objects(values) for name, values in of_edges.items() if name != key}
+    return replace(edges.noting(*notes), weights=weights, node_data=data, edge_data=others)
 
 
 def number(value: Any) -> float | None:

@@ -120,10 +120,8 @@ class _Document:
             kind, _given, values = self._open[-1 if tag == "data" else -2]
             name = given.get("key") or given.get("for") or given.get("id", "")
             if kind in self._keys and (key := self._keys[kind].get(name) or _Key(name)).title:
-                value = given.get("value", "".join(self._text))
-                if kind == "node":
-                    value = key.value(value)
-                elif tag == "attvalue":
+                value = key.value(given.get("value", "".join(self._text)))
+                if kind == "edge" and tag == "attvalue":
                     value = self._over_time(key.title, values.get(key.title), value)
                 values[key.title] = value
         elif tag == "default":

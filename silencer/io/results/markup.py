@@ -12,6 +12,8 @@ from silencer.compute.layout import lay_out
 from silencer.core.adjacency import Array
 from silencer.core.communities import rank_communities
 from silencer.core.errors import require
+from silencer.core.graph import Graph
+from silencer.core.pairs import contains, pair_codes
 from silencer.core.result import Result
 from silencer.io.results.columns import EdgeTable, free_name, node_columns
 from silencer.io.results.text import as_bytes, blocks, joined, numbers, texts
@@ -44,7 +46,7 @@ def graphml(result: Result, edges: EdgeTable) -> Iterator[bytes]:
     of_nodes = _of_nodes(own, given)
     if "label" not in given:
         of_nodes.insert(0, _Attribute("label", "string", np.arange(len(names)), names))
-    of_edges = _of_edges(edges)
+    of_edges = _of_edges(edges, result.given_graph())
 
     def data(prefix: str, attributes: list[_Attribute], rows: slice) -> Iterator[pa.Array]:
         for key, attribute in enumerate(attributes):
@@ -72,7 +74,7 @@ def gexf(result: Result, edges: EdgeTable) -> Iterator[bytes]:
     given = dict(result.given_graph().node_data)
     labels = _given("label", given.pop("label")).words if "label" in given else names
     of_nodes = _of_nodes(node_columns(result), given)
-    of_edges = [attribute for attribute in _of_edges(edges) if attribute.name != "weight"]
+    of_edges = [a for a in _of_edges(edges, result.given_graph()) if a.name != "weight"]
 
     def values(attributes: list[_Attribute], rows: slice) -> Iterator[pa.Array | str]:
         yield "><attvalues>"
@@ -143,15 +145,31 @@ def _of_nodes(own: Mapping[str, Array], given: Mapping[str, Array]) -> list[_Att
     ]
 
 
-def _of_edges(edges: EdgeTable) -> list[_Attribute]:
-    """The degrees are left out, which every program for graphs works out."""
-    return [
-        _Attribute(name, "string", values, texts(edges.sentences))
-        if name == "reason"
-        else _Attribute(name, _TYPES[values.dtype.kind], values)
-        for name, values in edges.columns.items()
-        if not name.endswith("_degree")
-    ]
+def _of_edges(edges: EdgeTable, graph: Graph) -> list[_Attribute]:
+    """The input's attributes, and then ours but the degrees, which every program works out."""
+    given = _given_edges(edges, graph)
+    attributes = [_given(name, values) for name, values in given.items()]
+    for name, values in edges.columns.items():
+        if name == "reason":
+            sentences = texts(edges.sentences)
+            attributes.append(_Attribute(free_name(name, given), "string", values, sentences))
+        elif not name.endswith("_degree"):
+            attributes.append(_Attribute(free_name(name, given), _TYPES[values.dtype.kind], values))
+    return attributes
+
+
+def _given_edges(edges: EdgeTable, graph: Graph) -> dict[str, Array]:
+    """The input's attributes in the order of `edges`. A repeated edge has its first row's."""
+    if (data := graph.edge_data) is None:
+        return {}
+    listed, first = np.unique(pair_codes(graph.n_nodes, *data[:2]), return_index=True)
+    wanted = pair_codes(graph.n_nodes, edges.sources, edges.targets)
+    rows, found = first.take(np.searchsorted(listed, wanted), mode="clip"), contains(listed, wanted)
+    # Programs for graphs take "weight" for the weight, so that name is kept for the one in use.
+    return {
+        "input_weight" if name == "weight" else name: np.where(found, values[rows], np.array(None))
+        for name, values in data.columns.items()
+    }
 
 
 def _given(name: str, values: Array) -> _Attribute:
