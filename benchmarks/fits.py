@@ -8,7 +8,7 @@ from graphs import loading
 from measuring import note, ratio, show, timed
 
 import silencer
-from silencer.catalogue import METHODS
+from silencer.catalogue import METHODS, NEED_ATTRIBUTES
 
 TABLE_I = {"email": [256, 128, 42], "cora": [256, 64, 7], "pubmed": [512, 64, 3]}
 WARM_SILENCER = "silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset('cora'))"
@@ -86,7 +86,7 @@ def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
 
 def methods(data: Path) -> None:
     """Every method on Pubmed, with the library's defaults."""
-    for name in METHODS:
+    for name in (name for name in METHODS if name not in NEED_ATTRIBUTES):
         show(f"pubmed: {name}", timed(METHOD.format(name=name), "run_method(method, graph, 3, 0)"))
     mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
     show("pubmed: mixed noise, then silencer_nmf", timed(METHOD.format(name="silencer_nmf"), mixed))

@@ -42,5 +42,8 @@ def test_a_type_checker_sees_the_types_of_the_top_level_names(tmp_path, unavaila
     shown = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     types = re.findall(r'Revealed type is "(.*)"', shown.stdout)
     assert len(types) == len(silencer.__all__), shown.stdout
-    assert [found for found in types if not re.fullmatch(r"def \(.*\) -> (?!Any).+", found)] == []
+    # pandas ships no types, so a DataFrame is Any until the user installs pandas-stubs.
+    for name, found in zip(silencer.__all__, types, strict=True):
+        assert re.fullmatch(r"def \(.*\) -> .+", found), name
+        assert not found.endswith("-> Any") or name == "load_runs", name
     assert 'has no attribute "missing"' in shown.stdout

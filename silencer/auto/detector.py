@@ -80,7 +80,7 @@ class Auto:
 
         measures = {} if graph.attributes is None else {"attribute_weight": 0.0}
         if kinship:
-            weight = kinship.weight(survey.scales[survey.default])
+            weight = kinship.weight(survey)
             both, kept, rows = kinship.added_to(edges, W, weight, rng)
             survey = Survey.of(both, kept, k, rng, rows)
             measures["attribute_weight"] = weight

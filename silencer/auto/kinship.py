@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from silencer.auto.edges import Edges
 from silencer.auto.neighbours import nearest
-from silencer.auto.scan import Scale
+from silencer.auto.survey import Survey
 from silencer.auto.trust import LEAST_STABILITY
 from silencer.compute.products import multiply
 from silencer.core.adjacency import Array
@@ -19,6 +19,8 @@ from silencer.measurer.likeness import embed, is_known, likeness, unit_rows
 _BEYOND_CHANCE, _FULL_CORRELATION = 1.5, 0.15
 # The attributes' weight falls from full to next to none as the edges' stability goes through this.
 _NEEDED = 0.87, 0.97
+# Below this stability, the edges' own number of communities is not taken at its word.
+_SHAKY = 0.75
 # What it never falls below, so that a node without edges is still tied to others.
 _LEAST_WEIGHT = 0.01
 _SMOOTHING_STEPS = 2
@@ -44,14 +46,19 @@ class Kinship(NamedTuple):
         kinship = cls(rows, *relevant(rows, edges.on_all_nodes(edges.weights), rng))
         return kinship if kinship.strength else None
 
-    def weight(self, scale: Scale) -> float:
-        """Their strength, as far as they can improve on the `scale` that the edges alone give.
+    def weight(self, survey: Survey) -> float:
+        """Their strength, as far as they can improve on the `survey` of the edges alone.
 
         Edges that leave no doubt need no help. And r directions tell only about r + 1 communities
         apart, so ties from a coarse attribute would blur the finer ones that the edges do show.
         """
+        scale = shown = survey.scales[survey.default]
+        if survey.k is None and scale.stability < _SHAKY:
+            # Under noise the default can be hundreds of fragments, which attributes should mend.
+            surest = max(survey.scales, key=lambda scale: scale.prediction)
+            shown = min(scale, surest, key=lambda scale: scale.effective)
         need = np.interp(scale.stability, _NEEDED, [1, 0])
-        detail = min((self.relevant.shape[1] + 1) / scale.effective, 1)
+        detail = min((self.relevant.shape[1] + 1) / shown.effective, 1)
         if scale.stability < LEAST_STABILITY:
             detail = 1
         return float(max(self.strength * need * detail**2, _LEAST_WEIGHT))

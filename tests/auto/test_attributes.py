@@ -18,6 +18,7 @@ from silencer.core.graph import edge_list, from_edges
 from silencer.measurer import Decoys
 from silencer.measurer.likeness import embed, likeness, unit_rows
 from silencer.method import run_method
+from silencer.noise.random import Add
 from tests.support.graphs import equal_blocks, planted
 
 
@@ -111,3 +112,8 @@ def test_attributes_show_false_edges_that_paths_cannot():
     assert roc_auc_score(false, Decoys().measure(graph, 0)) < 0.7
     assert roc_auc_score(false, Decoys().measure(told, 0)) > 0.9
     assert roc_auc_score(false, detect(graph, told.attributes).edge_noise.data) > 0.9
+
+
+def test_attributes_mend_the_fragments_that_noise_leaves(dataset):
+    graph = Add(1.0).apply(dataset("cora"), 0).graph
+    assert adjusted_rand_score(graph.truth, detect(graph, graph.attributes).labels) > 0.3
