@@ -13,7 +13,7 @@ from silencer.core.graph import Graph
 from silencer.core.protocol import Callback, need_k
 from silencer.core.result import Result
 from silencer.core.seeds import stream
-from silencer.measurer.likeness import embed, unit_rows
+from silencer.measurer.likeness import embed, is_known, unit_rows
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class KMeans:
 
         k, rng = need_k(k, "k-means"), stream(seed, "kmeans")
         rows = unit_rows(self.rows(graph, rng))
-        known = rows.any(axis=1)
+        known = is_known(rows)
         require(known.any(), "k-means needs attributes, and no node has any")
         means = cluster.KMeans(
             min(k, known.sum()), n_init=self.restarts, random_state=rng.integers(2**31)

@@ -21,7 +21,7 @@ _BEYOND_CHANCE, _FULL_CORRELATION = 1.5, 0.15
 _NEEDED = 0.87, 0.97
 # Below this stability, the edges' own number of communities is not taken at its word.
 _SHAKY = 0.75
-# What it never falls below, so that a node without edges is still tied to others.
+# The attributes keep this much weight, so that a node without edges is still tied to others.
 _LEAST_WEIGHT = 0.01
 _SMOOTHING_STEPS = 2
 

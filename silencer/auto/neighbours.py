@@ -24,7 +24,8 @@ def nearest(rows: Array, nodes: Array, rng: np.random.Generator) -> csr_array:
         for leaf in _leaves(rows, rng.permutation(nodes), rng):
             # A little noise breaks ties, so that equal nodes do not all choose the same few.
             X = rows[leaf] + 0.01 * rng.standard_normal((len(leaf), rows.shape[1]), np.float32)
-            distance = unit_rows(X) @ unit_rows(-X).T
+            X = unit_rows(X)
+            distance = X @ -X.T
             np.fill_diagonal(distance, np.inf)
             # On a small graph, ten neighbours would reach into every community.
             count = min(_NEIGHBOURS, int(len(leaf) ** 0.5 / 2) or 1)

@@ -78,8 +78,9 @@ def scan(
     count = int(np.clip(_EDGE_BUDGET // len(folds) * 2, 2, FOLDS))
 
     def run(fold: int, rng: np.random.Generator) -> tuple[Hidden, list[Array], Array]:
-        hidden, found, figures = Hidden.of(network, folds == fold), [], []
-        for labels, merged in coarsen(network.hiding(folds == fold), steps, rng):
+        in_fold = folds == fold
+        hidden, found, figures = Hidden.of(network, in_fold), [], []
+        for labels, merged in coarsen(network.hiding(in_fold), steps, rng):
             found.append(labels)
             predicted = hidden.weights @ hidden.surprise(labels, merged.mass)
             shares, effective = np.bincount(labels) / len(labels), np.exp(entr(merged.mass).sum())

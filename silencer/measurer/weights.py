@@ -22,8 +22,10 @@ def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -
     false blur it, so it is repeated on the probabilities that it has improved, as in EM.
     """
     known, everything = weights[sample], np.arange(len(sample))
+    if not np.ptp(known):
+        return None
     p = calibrated(score[sample], everything, share)
-    if not (np.ptp(known) and np.ptp(p)):
+    if not np.ptp(p):
         return None
     ordered = np.sort(known)
 
