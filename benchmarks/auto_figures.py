@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, product
 
 import igraph
@@ -124,6 +125,20 @@ def levels() -> Rows:
     yield [f"{score:.3f}" for score in np.mean(scores, axis=0)]
 
 
+def useless_attributes() -> Rows:
+    """ARI with k given, and in brackets the weight that the attributes get."""
+    yield ["Network", "Edges alone", "Shuffled rows", "One random category"]
+    for name in "cora", "citeseer", "pubmed", "blogcatalog":
+        graph, rng = silencer.load_dataset(name), np.random.default_rng(0)
+        n, cells = graph.n_nodes, []
+        for table in None, graph.attributes[rng.permutation(n)], np.eye(5)[rng.integers(5, size=n)]:
+            given = replace(graph, attributes=table, attribute_names=None)
+            result = run_method(Auto(), given, graph.n_classes, 0, attributes=table is not None)
+            ari, weight = agreement(graph.truth, result.labels)["ari"], "attribute_weight"
+            cells.append(f"{ari:.3f} ({result.measures.get(weight, 0):.2f})")
+        yield [name, *cells]
+
+
 def false_edges() -> Rows:
     """The AUC for edges between protein complexes, and for light false edges. Three seeds."""
 
@@ -163,7 +178,7 @@ def large() -> Rows:
 
 TABLES = {
     table.__name__: table
-    for table in (levels, false_edges, calibration, confidence, verdicts, large)
+    for table in (levels, useless_attributes, false_edges, calibration, confidence, verdicts, large)
 }
 
 

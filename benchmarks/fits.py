@@ -131,6 +131,19 @@ def shapes(data: Path) -> None:
         ratio("against no hub", hub, plain)
 
 
+def attributes(data: Path) -> None:
+    """Cora with its words, and 40 blocks with 100 numbers for each node."""
+    cora = "silencer.detect(silencer.load_dataset('cora'), 7, attributes=True)"
+    show("cora: auto with attributes", timed(f"import silencer\n{cora}", cora))
+    table = (
+        "rng, blocks = np.random.default_rng(0), silencer.detect(graph, 40).labels\n"
+        "table = 0.4 * rng.normal(size=(40, 100))[blocks] + rng.normal(size=(100_000, 100))"
+    )
+    setup = f"{loading(data, 100_000, 40)}{cora}\n{table}"
+    fit = "silencer.detect(graph, attributes=table)"
+    show("1,000,000 edges: auto with 100 attributes", timed(setup, fit))
+
+
 def linear(data: Path) -> None:
     """The noises and the metrics, from one to ten million edges."""
     setup = (
@@ -150,4 +163,4 @@ def linear(data: Path) -> None:
         ratio("growth from 1,000,000", show(f"10,000,000 edges: {case}", large), small)
 
 
-GROUPS = (core, karateclub, methods, scale, shapes, linear)
+GROUPS = (core, karateclub, methods, scale, shapes, attributes, linear)
