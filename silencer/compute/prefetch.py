@@ -33,3 +33,11 @@ def prefetch(address: np.integer, size: int | np.integer) -> None:
     start = np.uint64(address)
     for line in range(start, start + np.uint64(size), np.uint64(_CACHE_LINE)):
         _hint(line)  # type: ignore[call-arg]  # numba supplies the first argument
+
+
+@kernel
+def prefetch_row(S: tuple, row: int) -> None:
+    """Start loading the beginning of a row of a CSR matrix, given as its three arrays."""
+    indptr, indices, data = S
+    prefetch(indices.ctypes.data + np.uint64(indptr[row] * indices.itemsize), 2 * _CACHE_LINE)
+    prefetch(data.ctypes.data + np.uint64(indptr[row] * data.itemsize), 2 * _CACHE_LINE)

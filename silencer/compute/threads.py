@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import iadd
 from typing import Any
 
 import numba
@@ -65,6 +66,11 @@ def over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: 
         return [function(0, rows, *arguments)]
     bounds = [rows * block // blocks for block in range(blocks + 1)]
     return in_threads(lambda start, stop: function(start, stop, *arguments), bounds, bounds[1:])
+
+
+def summed_over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: Any) -> Any:
+    """The sum of the arrays that `over_rows` returns."""
+    return reduce(iadd, over_rows(function, rows, work, *arguments))
 
 
 @cache

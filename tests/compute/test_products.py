@@ -11,7 +11,7 @@ from silencer.paper.models.updates import inner, rescale
 
 
 @pytest.mark.parametrize("large", [False, True])
-@given(st.integers(0, 999), st.integers(1, 40), st.sampled_from([0, 0.05, 0.5, 1]))
+@given(st.integers(0, 999), st.integers(1, 150), st.sampled_from([0, 0.05, 0.5, 1]))
 def test_the_products_are_scipys(large, seed, width, density):
     rng = np.random.default_rng(seed)
     S = random_array((37, 23), density=density, format="csr", dtype=np.float32, rng=rng)

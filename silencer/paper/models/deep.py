@@ -11,9 +11,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.products import multiply, multiply_transposed, sample_product
+from silencer.compute.products import drop_zeros, multiply, multiply_transposed, sample_product
 from silencer.core.adjacency import Adjacency, Array, degrees, squared_norm
 from silencer.paper.models.updates import FLOOR, inner, rescale, squared_error
+
+_SWEEPS_PER_PRUNING = 25
 
 
 class DeepFactors:
@@ -32,7 +34,7 @@ class DeepFactors:
         self.n_pixels = H.size
         self.W = np.ones_like(H)
         self.g = np.ones_like(H)
-        self._norm = squared_norm(A)
+        self._norm, self._sweeps = squared_norm(A), 0
         self._degrees = np.repeat(degrees(A).astype(np.float32)[:, None], H.shape[1], axis=1)
         self._identity = np.eye(H.shape[1], dtype=np.float32)
         self._AH = multiply(A, H)
@@ -75,6 +77,12 @@ class DeepFactors:
             gH @ (self.Psi.T @ self.Psi) + WH + lam * self._degrees * H,
         )
         self._AH = multiply(A, H)
+
+        # An entry that has reached 0 stays there, so it need not be visited again.
+        self._sweeps += 1
+        if not self._sweeps % _SWEEPS_PER_PRUNING:
+            for U in self.layers:
+                drop_zeros(U)
 
     def first_gamma(self) -> float:
         # The authors' code takes the mean loss. A close start already fits the encoder, so its

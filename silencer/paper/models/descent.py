@@ -5,84 +5,77 @@ on graphs the factors are a few per cent non-zero, and a row here costs only its
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute import lanes
 from silencer.compute.kernels import kernel
-from silencer.compute.products import arrays, entries, full_csr, multiply
-from silencer.compute.threads import over_rows
+from silencer.compute.lanes import Span
+from silencer.compute.prefetch import prefetch_row
+from silencer.compute.products import arrays, entries, full_csr, is_full, multiply
+from silencer.compute.threads import over_rows, summed_over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, squared_norm
 from silencer.paper.models.updates import inner
 
-# Above this share of non-zeros, a factor multiplies faster as a dense matrix.
-_DENSE = 0.12
-# Loops run over zero-padded multiples of this, so that they are vector code from end to end.
-_LANES = 32
-
-
-class _Factor:
-    """A factor, in the forms that the update of the other one needs."""
-
-    def __init__(self, sparse: csr_array) -> None:
-        self.sparse = sparse
-        self.dense = sparse.toarray() if _is_dense(sparse) else None
-        rows, rank = sparse.shape
-        if self.dense is None:
-            blocks = over_rows(_lower_gram, rows, sparse.nnz**2 / rows, *arrays(sparse), rank)
-            lower: Any = sum(blocks)
-            self.gram = lower + lower.T - np.diag(lower.diagonal())
-        else:
-            self.gram = sum(over_rows(_dense_gram, rows, rows * rank**2 / 8, self.dense))
-
-
-def _is_dense(S: Adjacency) -> bool:
-    return isinstance(S, csr_array) and S.nnz > _DENSE * S.shape[0] * S.shape[1]
+# From these shares of non-zeros on, a matrix is faster dense: beside a sparse one, and in BLAS.
+_DENSE_BESIDE_SPARSE, _DENSE_IN_BLAS = 0.06, 0.15
 
 
 def descend(
     X: Adjacency, U: csr_array, H: csr_array
 ) -> Iterator[tuple[csr_array, csr_array, float]]:
     """Minimise ``‖X - U Hᵀ‖²``, yielding U, H and that loss after every iteration."""
-    norm, right = squared_norm(X), _Factor(H)
-    forms = [X, X if isinstance(X, SparseLowRank) else X.T.tocsr()]
-    pairs = [(S, full_csr(S.toarray()) if _is_dense(S) else S) for S in forms]
+    norm, HtH = squared_norm(X), _gram(H)
+    Xt = X if isinstance(X, SparseLowRank) else X.T.tocsr()
+    if isinstance(X, csr_array) and _density(X) > _DENSE_IN_BLAS:
+        X, Xt = full_csr(X.toarray()), full_csr(Xt.toarray())
+    # Room for a dense factor. The pages that stay untouched cost nothing.
+    size = max(X.shape) * U.shape[1]
+    room = np.empty(size, np.uint32), np.empty(size, np.float32)
     while True:
-        U, _ = _update(*pairs[0], U, right)
-        left = _Factor(U)
-        H, cross = _update(*pairs[1], H, left)
-        right = _Factor(H)
-        yield U, H, norm - 2 * cross + inner(left.gram, right.gram)
+        U, _ = _update(X, U, H, HtH, room)
+        UtU = _gram(U)
+        H, cross = _update(Xt, H, U, UtU, room)
+        HtH = _gram(H)
+        yield U, H, norm - 2 * cross + inner(UtU, HtH)
 
 
-def _update(X: Adjacency, full: Adjacency, U: csr_array, H: _Factor) -> tuple[csr_array, float]:
+def _update(
+    X: Adjacency, U: csr_array, H: csr_array, HtH: Array, room: tuple[Array, Array]
+) -> tuple[csr_array, float]:
     """U after one pass over its coordinates, and its inner product with X H.
 
     X H is handed to the kernel as a dense part and a sparse product, either of which may be empty.
     """
     rows, rank = U.shape
-    if H.dense is not None:
-        known, S = multiply(full, H.dense), csr_array(X.shape, dtype=np.float32)
+    if _density(H) > _DENSE_BESIDE_SPARSE or (isinstance(X, csr_array) and is_full(X)):
+        known, S = multiply(X, _dense(H)), csr_array(X.shape, dtype=np.float32)
     elif isinstance(X, SparseLowRank):
-        known, S = multiply(X.left, (X.right.T @ H.sparse).toarray(order="C")), X.sparse
+        known, S = multiply(X.left, (X.right.T @ H).toarray(order="C")), X.sparse
     else:
         known, S = np.empty((0, rank), dtype=np.float32), X
-    work = (rows + U.nnz // 4) * rank + 4 * S.nnz * H.sparse.nnz // X.shape[1]
-    below = _below_diagonal(rank)
-    whole = np.zeros_like(below)
-    whole[:, :rank] = H.gram
-    gram = (whole * below, whole)
-    blocks = over_rows(_descend_rows, rows, work, known, *map(arrays, (S, H.sparse, U)), gram)
-    counts, indices, data, cross = zip(*blocks, strict=True)
+    work = (4 * rows + U.nnz) * rank + 4 * S.nnz * H.nnz // X.shape[1]
+    given = known, *map(arrays, (S, H, U)), HtH, lanes.span_for(rank), *room
+    counts, indices, data, cross = zip(*over_rows(_descend_rows, rows, work, *given), strict=True)
     indptr = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
     return csr_array((np.concatenate(data), np.concatenate(indices), indptr), U.shape), sum(cross)
 
 
-@lru_cache(maxsize=1)
-def _below_diagonal(rank: int) -> Array:
-    return np.tri(rank, -(-rank // _LANES) * _LANES, -1, dtype=np.float32)
+def _density(S: csr_array) -> float:
+    return S.nnz / (S.shape[0] * S.shape[1])
+
+
+def _dense(S: csr_array) -> Array:
+    return S.data.reshape(S.shape) if is_full(S) else S.toarray()
+
+
+def _gram(U: csr_array) -> Array:
+    """UᵀU."""
+    rows, rank = U.shape
+    if _density(U) > _DENSE_IN_BLAS:
+        return summed_over_rows(_dense_gram, rows, rows * rank**2 / 8, _dense(U))
+    return _mirrored(summed_over_rows(_lower_gram, rows, U.nnz**2 / rows, *arrays(U), rank))
 
 
 def _dense_gram(start: int, stop: int, U: Array) -> Array:
@@ -103,50 +96,84 @@ def _lower_gram(
 
 
 @kernel
+def _mirrored(lower: Array) -> Array:
+    # Strips of a few rows use each cache line that they touch in full.
+    for strip in range(0, len(lower), 16):
+        for s in range(strip, len(lower)):
+            for t in range(strip, min(strip + 16, s)):
+                lower[t, s] = lower[s, t]
+    return lower
+
+
+@kernel
 def _descend_rows(
-    start: int, stop: int, known: Array, X: tuple, H: tuple, U: tuple, gram: tuple
+    start: int,
+    stop: int,
+    known: Array,
+    X: tuple,
+    H: tuple,
+    U: tuple,
+    G: Array,
+    span: Span,
+    indices: Array,
+    data: Array,
 ) -> tuple[Array, Array, Array, float]:
     """Set each u[t] in turn to max(0, target[t] - sum of G[t, s] u[s] over s != t) / G[t, t].
 
-    The targets are ``known + X H``. `gram` is the part of G = HᵀH below its diagonal, and G.
+    The targets are ``known + X H``, and G is HᵀH.
     """
-    before, G = gram
     (x_indptr, x_indices, x_data), (u_indptr, u_indices, u_data) = X, U
     h_indptr, h_indices, h_data = H
-    rank, width = before.shape
+    rank, step = len(G), 8 * len(span)
     counts = np.zeros(stop - start, dtype=np.int32)
-    # Room for a dense block; the pages that stay untouched cost nothing.
-    indices = np.empty((stop - start) * rank, dtype=np.int32)
-    data = np.empty((stop - start) * rank, dtype=np.float32)
-    target, residual = np.zeros(width, dtype=np.float32), np.empty(width, dtype=np.float32)
-    stored, cross = 0, 0.0
+    indices, data = indices[start * rank :], data[start * rank :]
+    target, diagonal = np.zeros(rank + step, dtype=np.float32), np.empty(rank, dtype=np.float32)
+    inverse, stored, cross = np.ones_like(diagonal), 0, 0.0
+    for s in range(rank):
+        diagonal[s] = G[s, s]
+        if diagonal[s] > 0:
+            inverse[s] /= diagonal[s]
     for i in range(start, stop):
-        if len(known):
-            for s in range(rank):
-                target[s] = known[i, s]
-        else:
-            for s in range(width):
-                target[s] = 0
+        if i + 1 < stop:
+            for e in entries(x_indptr, i + 1):
+                prefetch_row(H, x_indices[e])
+        for column in range(0, rank, step):
+            given = (
+                lanes.load(known, i * rank + column, span) if len(known) else lanes.zeros(G, span)
+            )
+            lanes.store(target, column, step, given)
         for e in entries(x_indptr, i):
             value = x_data[e]
             for f in entries(h_indptr, x_indices[e]):
                 target[h_indices[f]] += value * h_data[f]
-        for s in range(width):
-            residual[s] = target[s]
-        # A coordinate sees the old values after it and the new values before it.
         for e in entries(u_indptr, i):
-            old, value = u_indices[e], u_data[e]
-            for s in range((old + _LANES - 1) // _LANES * _LANES):
-                residual[s] -= value * before[old, s]
-            if G[old, old] == 0:  # no gradient: the coordinate stays, so its component can revive
-                residual[old] = value
-        for t in range(rank):
-            if residual[t] > 0:
-                value = residual[t] / G[t, t] if G[t, t] > 0 else residual[t]
-                for later in range(np.uint64(t // _LANES * _LANES), np.uint64(width)):
-                    residual[later] -= value * G[t, later]
-                indices[stored], data[stored] = t, value
-                stored += 1
-                counts[i - start] += 1
-                cross += value * target[t]
-    return counts, indices[:stored], data[:stored], cross
+            if diagonal[u_indices[e]] == 0:  # no gradient: it stays, so its component can revive
+                target[u_indices[e]] = u_data[e]
+
+        row, later = stored, np.int64(u_indptr[i])
+        for column in range(0, rank, step):
+            # A coordinate sees the new values before it and the old values after it.
+            residual = lanes.load(target, column, span)
+            for e in range(np.uint64(row), np.uint64(stored)):
+                residual = lanes.plus(
+                    residual, -data[e], lanes.load(G, indices[e] * rank + column, span)
+                )
+            for e in range(np.uint64(later), np.uint64(u_indptr[i + 1])):
+                before = lanes.first(
+                    lanes.load(G, u_indices[e] * rank + column, span), u_indices[e] - column
+                )
+                residual = lanes.plus(residual, -u_data[e], before)
+                later += u_indices[e] < column + step
+            # Residuals only fall from here, so no other coordinate can end above 0.
+            candidates = lanes.positives(lanes.first(residual, rank - column))
+            while candidates:
+                place = lanes.lowest_bit(candidates)
+                candidates &= candidates - np.uint64(1)
+                t = np.uint32(column + place)
+                value = max(lanes.lane(residual, place), np.float32(0)) * inverse[t]
+                residual = lanes.plus(residual, -value, lanes.load(G, t * rank + column, span))
+                cross += value * target[t] * (diagonal[t] > 0)
+                indices[np.uint64(stored)], data[np.uint64(stored)] = t, value
+                stored += value > 0
+        counts[i - start] = stored - row
+    return counts, indices[:stored].view(np.int32), data[:stored], cross

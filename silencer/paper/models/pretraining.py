@@ -27,7 +27,10 @@ _OWN_VOTES = 3
 def plain(X: Adjacency, rank: int, rng: np.random.Generator) -> Iterates:
     """Minimise ``‖X - UV‖²`` from scikit-learn's random start, as the authors' code does."""
     scale = float(np.sqrt(degrees(X).mean() / X.shape[1] / rank))
-    start = (np.abs(rng.standard_normal((size, rank), np.float32)) * scale for size in X.shape)
+    start = [rng.standard_normal((size, rank), np.float32) for size in X.shape]
+    for factor in start:
+        np.abs(factor, out=factor)
+        factor *= scale
     return descend(X, *map(full_csr, start))
 
 

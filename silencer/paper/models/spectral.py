@@ -69,11 +69,20 @@ def _clusterings(vectors: Array, k: int, rng: np.random.Generator) -> Iterator[A
     # Pivoting picks rows that are far apart, where a random draw would miss some of many groups.
     pivots = qr(vectors[placed].T, mode="r", pivoting=True)[1][:k]
     for first in pivots, *(rng.permutation(len(rows))[:k] for _ in range(_RANDOM_STARTS)):
-        with ignoring(UserWarning):  # about empty clusters, which `_quality` counts
-            labels = kmeans2(rows, rows[first], _KMEANS_STEPS, minit="matrix")[1]
         Z = np.zeros((len(vectors), k), np.float32)
-        Z[placed, labels] = 1
+        Z[placed, _kmeans(rows, rows[first])] = 1
         yield Z
+
+
+def _kmeans(rows: Array, centres: Array) -> Array:
+    """SciPy's k-means, one step at a time because it does not notice when it has converged."""
+    for _ in range(_KMEANS_STEPS):
+        with ignoring(UserWarning):  # about empty clusters, which `_quality` counts
+            moved, labels = kmeans2(rows, centres, 1, minit="matrix", check_finite=False)
+        if np.array_equal(moved, centres):
+            break
+        centres = moved
+    return labels
 
 
 def _quality(A: Adjacency, Z: Array) -> tuple[int, float]:
