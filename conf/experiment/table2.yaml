@@ -10,7 +10,6 @@ tracking:
 tuning:
   n_trials: ${oc.select:plan.fewer_trials.${dataset.name}.${method.label},20}
   n_seeds: ${oc.select:plan.fewer_seeds.${dataset.name}.${method.label},2}
-  noise: {p: 0.005}
 
 plan:
   fewer_trials:

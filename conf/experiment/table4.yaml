@@ -9,7 +9,7 @@ tracking:
 
 tuning:
   n_trials: ${oc.select:plan.fewer_trials.${method.label},20}
-  n_seeds: 2
+  n_seeds: 4
 
 plan:
   fewer_trials: {rcd_ga: 6}

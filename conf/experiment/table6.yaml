@@ -14,7 +14,6 @@ noise:
 
 tuning:
   n_seeds: 2
-  noise: {p: 0.005}
 
 plan:
   skip:

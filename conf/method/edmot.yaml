@@ -1,7 +1,7 @@
 label: edmot
 _target_: silencer.baselines.edmot.EdMot
 components: ${default:}
-modules: ${default:}
+modules: ${oc.select:plan.edmot_modules,${default:}}
 detector:
   label: danmf
   _target_: silencer.baselines.danmf.DANMF

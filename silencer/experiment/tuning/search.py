@@ -169,7 +169,10 @@ class Search:
         trial = study.ask()
         try:
             trial.set_user_attr("turn", turn)
-            values = {key: suggest(trial, key, values) for key, values in self.space.items()}
+            # No range can hold None, which lets a method choose, so the first turn leaves it be.
+            first = turn == 0 and not self.points
+            keys = [key for key in self.space if not (first and self.job.params[key] is None)]
+            values = {key: suggest(trial, key, self.space[key]) for key in keys}
             job = self.job.changed(values)
             name = f"trial {turn} {job.name(values)}"
             run_id = create_run(self.experiment, name, parent, role="trial", sweep=self.sweep)
