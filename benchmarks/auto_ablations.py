@@ -41,8 +41,8 @@ FAMILIES = {
 RULES: dict[str, dict[str, Any]] = {
     "Nothing": {},
     "Silencing": {"detector.kept_weight": np.ones_like},
-    "Spectral cells": {"scan.cells": lambda network, rng: np.zeros(len(network.mass), int)},
-    "Growing from an earlier scale": {"scan._LAG": 1},
+    "Spectral cells": {"coarsening.cells": lambda network, rng: np.zeros(len(network.mass), int)},
+    "Growing from an earlier scale": {"coarsening._LAG": 1},
     "Prediction among small communities": {"choice._ROOT": 0},
     "Prediction against a lump": {"choice._LUMP": 0},
     "The mean over nearby scales": {"choice._NEARBY": [1]},

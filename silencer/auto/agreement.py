@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.grouping import members
 from silencer.compute.kernels import kernel
+from silencer.compute.products import entries
 from silencer.core.adjacency import Array
 
 
@@ -12,15 +14,15 @@ def agreement(a: Array, b: Array) -> float:
 
     A scan needs hundreds of these, and the kernel is many times faster than scikit-learn.
     """
-    sizes_a, sizes_b = np.bincount(a), np.bincount(b)
+    bounds, nodes = members(a)
+    sizes_a, sizes_b = np.diff(bounds).astype(np.int64), np.bincount(b)
     in_a, in_b = (int(sizes @ (sizes - 1)) for sizes in (sizes_a, sizes_b))
     by_chance = in_a * in_b / (len(a) * (len(a) - 1))
     room = (in_a + in_b) / 2 - by_chance
     if room < 0.5:
         return 0.0
-    lists = np.full(len(sizes_a), -1, np.int32), np.empty(len(a), np.int32)
-    labels = a.astype(np.uint32, copy=False), b.astype(np.uint32, copy=False)
-    return (_pairs_in_both(*labels, *lists, np.zeros(len(sizes_b), np.int32)) - by_chance) / room
+    in_both = _pairs_in_both(bounds, b.take(nodes).astype(np.uint32), np.zeros_like(sizes_b))
+    return (in_both - by_chance) / room
 
 
 def best_match(a: Array, b: Array) -> Array:
@@ -33,23 +35,13 @@ def best_match(a: Array, b: Array) -> Array:
 
 
 @kernel
-def _pairs_in_both(a: Array, b: Array, first: Array, following: Array, seen: Array) -> int:
-    """The number of ordered pairs that share a community in both partitions.
-
-    `first` and `following` become a linked list of the members of each community of `a`.
-    """
-    for i in range(len(a)):
-        following[i] = first[a[i]]
-        first[a[i]] = i
+def _pairs_in_both(bounds: Array, labels: Array, seen: Array) -> int:
+    """The number of ordered pairs that have the same label and lie between the same bounds."""
     total = 0
-    for head in first:
-        i = head
-        while i >= 0:
-            total += 2 * seen[b[i]]
-            seen[b[i]] += 1
-            i = following[i]
-        i = head
-        while i >= 0:
-            seen[b[i]] = 0
-            i = following[i]
+    for c in range(len(bounds) - 1):
+        for e in entries(bounds, c):
+            total += 2 * seen[labels[e]]
+            seen[labels[e]] += 1
+        for e in entries(bounds, c):
+            seen[labels[e]] = 0
     return total

@@ -1,12 +1,13 @@
 """One partition from many: spherical k-means on the communities that each node was put in."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
+from silencer.compute.prefetch import prefetch_neighbours
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
@@ -15,6 +16,7 @@ from silencer.core.adjacency import Array
 _WIDTH = 4
 _ITERATIONS = 8
 _SMOOTHING_STEPS = 3
+_NONE = np.empty(0, np.float32)
 
 
 class Votes(NamedTuple):
@@ -28,14 +30,14 @@ class Votes(NamedTuple):
         """One vote for its own label from each node where `cast` holds."""
         return cls(labels.astype(np.uint32)[:, None], cast.astype(np.float32)[:, None])
 
-    def pooled(self, M: csr_array) -> "Votes":
-        """``M @ self``."""
+    def pooled(self, M: csr_array, own: Array = _NONE) -> "Votes":
+        """``M @ self``, with `own` added to the diagonal of `M`."""
         shape = M.shape[0], _WIDTH
         out = Votes(np.zeros(shape, np.uint32), np.zeros(shape, np.float32))
         k = int(self.labels.max()) + 1
 
         def pool(start: int, stop: int) -> None:
-            _pool(start, stop, *arrays(M), *self, np.zeros(k), np.empty(k + 1, np.uint32), *out)
+            _pool(start, stop, arrays(M), own, *self, np.zeros(k), np.empty(k + 1, np.uint32), *out)
 
         over_rows(pool, shape[0], 10 * M.nnz * self.labels.shape[1])
         return out
@@ -53,7 +55,7 @@ class Votes(NamedTuple):
 
 def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: int | None) -> Votes:
     """The best clustering of the `runs` from any of `starts`, its votes smoothed over the graph."""
-    degree = A.sum(axis=1)
+    degree = A @ np.ones(A.shape[0], np.float32)
     offsets = np.cumsum([0] + [int(run.max()) + 1 for run in runs], dtype=np.int32)
     columns = (np.column_stack(runs).view(np.int32) + offsets[:-1]).ravel()
     indptr = np.arange(len(degree) + 1, dtype=np.int32) * len(runs)
@@ -62,9 +64,8 @@ def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: i
     members = Z.T.tocsr()
     fits = (_cluster(Z, members, _largest(start, degree, k)) for start in starts)
     votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
-    lazy_walk = A + diags_array(degree)
     for _ in range(_SMOOTHING_STEPS):
-        votes = votes.shares().pooled(lazy_walk)
+        votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
 
 
@@ -89,9 +90,8 @@ def _cluster(Z: csr_array, members: csr_array, votes: Votes) -> Votes:
 def _pool(
     start: int,
     stop: int,
-    indptr: Array,
-    indices: Array,
-    data: Array,
+    M: tuple,
+    own: Array,
     labels: Array,
     values: Array,
     total: Array,
@@ -99,18 +99,23 @@ def _pool(
     top_labels: Array,
     top_values: Array,
 ) -> None:
+    indptr, indices, data = M
+
+    def add(j: Any, weight: Any, count: int) -> int:
+        for slot in range(labels.shape[1]):
+            c, value = labels[j, slot], weight * values[j, slot]
+            met[count] = c
+            count += (total[c] == 0) & (value > 0)
+            total[c] += value
+        return count
+
     for i in range(start, stop):
-        count = 0
+        if i + 1 < stop:
+            prefetch_neighbours(indptr, indices, i + 1, labels)
+            prefetch_neighbours(indptr, indices, i + 1, values)
+        count = add(i, own[i], 0) if len(own) else 0
         for e in entries(indptr, i):
-            j = indices[e]
-            for slot in range(labels.shape[1]):
-                value = data[e] * values[j, slot]
-                if value == 0:
-                    break
-                c = labels[j, slot]
-                met[count] = c
-                count += total[c] == 0
-                total[c] += value
+            count = add(indices[e], data[e], count)
         for index in range(count):
             c = met[index]
             value, slot = total[c], _WIDTH - 1

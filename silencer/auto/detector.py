@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from numbers import Integral
 
+import numpy as np
 from scipy.sparse import coo_array
 
 from silencer.auto.edges import Edges
@@ -10,15 +11,16 @@ from silencer.auto.kinship import Kinship
 from silencer.auto.survey import Survey
 from silencer.auto.trust import misfit
 from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.protocol import Callback, Progress
 from silencer.core.result import Result
 from silencer.core.seeds import stream
 from silencer.core.words import counted
-from silencer.measurer.decoys import measure_noise
+from silencer.measurer.decoys import Noise, measure_noise
 from silencer.measurer.evidence import Evidence
-from silencer.measurer.silenced import kept_weight
+from silencer.measurer.silenced import kept_weight, silencing_figures
 
 _STEPS = 4
 
@@ -58,24 +60,30 @@ class Auto:
         with serial_blas():
             return self._detect(graph, k, seed, callback)
 
+    def _silence(self, noise: Noise) -> tuple[Array, dict[str, float]]:
+        """W for each edge, and the figures that a run logs of it."""
+        # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
+        power = (1 - noise.at_hubs / 2) * self.silence
+        W = kept_weight(noise.probability.astype(np.float32)) ** power
+        return W, silencing_figures(noise.probability, W)
+
     def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         edges, rng = Edges(graph.sparse("auto")), stream(seed, "auto")
         # A stream of their own, so that attributes that earn no weight change nothing at all.
         kinship = Kinship.of(graph, edges, stream(seed, "attributes"))
 
-        evidence = Evidence.of(edges.matrix(edges.weights), rng)
+        evidence = Evidence.of(edges.A, edges.listed, rng)
         if kinship:
             evidence = evidence.with_attributes(kinship.rows[edges.linked])
-        first = measure_noise(evidence, overlap=0)
-        # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
-        W = kept_weight(first.probability * self.silence) ** (1 - first.at_hubs / 2)
-        figures = {"noise_estimate": first.probability.mean(), "mean_weight": W.mean()}
+        W, figures = self._silence(measure_noise(evidence))
         callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
 
         survey = Survey.of(edges, W, k, rng)
         callback(Progress("auto", 2, _STEPS))
 
-        noise = measure_noise(survey.informing(evidence), 1 - (kinship.strength if kinship else 0))
+        overlap = 1 - (kinship.strength if kinship else 0)
+        noise = measure_noise(survey.informing(evidence), overlap, explain=True)
+        del evidence  # its memory serves the levels
         callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise.probability.mean()}))
 
         measures = {} if graph.attributes is None else {"attribute_weight": 0.0}

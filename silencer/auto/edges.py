@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.kernels import kernel
+from silencer.compute.products import arrays
+from silencer.compute.threads import in_slices
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list, from_edges
 from silencer.core.level import Level
@@ -14,24 +17,30 @@ class Edges:
     """The matrices leave out the nodes without edges, so those cost next to nothing."""
 
     def __init__(self, A: csr_array) -> None:
-        sources, targets, weights = edge_list(A)
-        self.n_nodes, self.ends = A.shape[0], (sources, targets)
-        self.linked = np.flatnonzero(np.diff(A.indptr))
+        self.n_nodes, self.linked = A.shape[0], np.flatnonzero(np.diff(A.indptr)).astype(np.int32)
+        some_alone = len(self.linked) < self.n_nodes
+        #: The adjacency of the linked nodes.
+        self.A = _among(A, self.linked) if some_alone else A
+        sources, targets = np.empty((2, A.nnz // 2), np.int32)
         # Single precision also rounds away what a change of unit does to the weights.
-        self.weights = np.maximum(weights / weights.max(), 1e-12).astype(np.float32)
-        place = np.zeros(self.n_nodes, np.int32)
-        place[self.linked] = np.arange(len(self.linked))
-        numbers = np.arange(1, len(weights) + 1)
-        self._numbers = from_edges(len(self.linked), place[sources], place[targets], numbers)
-        self._numbers.data = self._numbers.data.astype(np.int32) - 1
+        self.weights, self._numbers = np.empty(len(sources), np.float32), np.empty(A.nnz, np.int32)
+        self.listed = sources, targets, self.weights
+        #: The ends of each edge among all nodes. `listed` has them among the linked ones.
+        self.ends = sources, targets
+        given = *arrays(self.A), A.data.max(), self.A.indptr.copy()
+        if not _list(*given, *self.listed, self._numbers):
+            # A Graph that was made by hand may not be in the standard form.
+            Edges.__init__(self, from_edges(self.n_nodes, *edge_list(A)))
+        elif some_alone:
+            self.ends = _gathered(self.linked, sources), _gathered(self.linked, targets)
 
     def by_entry(self, values: Array) -> Array:
         """The values in the order in which a matrix stores its entries."""
-        return values[self._numbers.data]
+        return _gathered(values, self._numbers)
 
     def matrix(self, values: Array) -> csr_array:
-        M = self._numbers
-        return csr_array((self.by_entry(values.astype(np.float32)), M.indices, M.indptr), M.shape)
+        data = self.by_entry(values.astype(np.float32, copy=False))
+        return csr_array((data, self.A.indices, self.A.indptr), self.A.shape)
 
     def on_all_nodes(self, values: Array) -> csr_array:
         return from_edges(self.n_nodes, *self.ends, values).astype(np.float32)
@@ -43,3 +52,48 @@ class Edges:
         labels[np.flatnonzero(labels < 0)[:alone]] = level.n_communities + np.arange(alone)
         each = np.append(level.community_stability, np.zeros(alone))
         return replace(level, labels=labels, confidence=confidence, community_stability=each)
+
+
+def _among(A: csr_array, linked: Array) -> csr_array:
+    """``A[linked][:, linked]``, where the other rows are empty, without copying the weights."""
+    place = np.zeros(A.shape[0], np.int32)
+    place[linked] = np.arange(len(linked))
+    indptr = np.append(A.indptr[linked], A.indptr[-1:])
+    return csr_array((A.data, _gathered(place, A.indices), indptr), (len(linked),) * 2)
+
+
+def _gathered(values: Array, places: Array) -> Array:
+    """``values[places]``, in threads."""
+    out = np.empty(len(places), values.dtype)
+    in_slices(lambda part: values.take(places[part], out=out[part], mode="clip"), len(out))
+    return out
+
+
+@kernel
+def _list(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    heaviest: float,
+    next_mirror: Array,
+    sources: Array,
+    targets: Array,
+    weights: Array,
+    numbers: Array,
+) -> bool:
+    """`edge_list`, and each stored entry's place in it. False if an entry has no mirror image.
+
+    The entries left of the diagonal in a row are met, as mirror images, in their own order.
+    """
+    edge = 0
+    for i in range(len(indptr) - 1):
+        for e in range(np.uint64(next_mirror[i]), np.uint64(indptr[i + 1])):
+            j = indices[e]
+            mirror = np.uint64(next_mirror[j])
+            if j <= i or mirror == indptr[j + 1] or indices[mirror] != i:
+                return False
+            sources[edge], targets[edge], weights[edge] = i, j, max(data[e] / heaviest, 1e-12)
+            numbers[e] = numbers[mirror] = edge
+            next_mirror[j] += 1
+            edge += 1
+    return True

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silencer.auto.louvain import Network
+from silencer.compute.kernels import kernel
 from silencer.core.adjacency import Array
 
 #: The edges are dealt into this many folds, and each run hides one.
@@ -19,17 +20,26 @@ class Hidden(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, network: Network, hidden: Array) -> "Hidden":
-        """From a mask of stored entries. A node with no other edge follows its hidden ones, so
-        those are left out."""
-        degree, entries = np.diff(network.indptr), np.flatnonzero(hidden)
-        sources = np.arange(len(degree), dtype=np.uint32).repeat(degree)[entries]
-        targets = network.indices[entries]
-        anchored = np.bincount(sources, minlength=len(degree)) < degree
+    def of(cls, network: Network, entries: Array) -> "Hidden":
+        """From the ascending places of the hidden entries.
+
+        A node with no other edge follows its hidden ones, so those are left out.
+        """
+        counts = np.diff(np.searchsorted(entries, network.indptr))
+        sources = np.arange(len(counts), dtype=np.uint32).repeat(counts)
+        targets, anchored = network.indices[entries], counts < np.diff(network.indptr)
         fair = anchored[sources] & anchored[targets]
         return cls(sources[fair], targets[fair], network.weights[entries[fair]].astype(np.float64))
 
-    def surprise(self, labels: Array, volumes: Array) -> Array:
-        """1 for an edge inside a community, less the chance of that under the degrees alone."""
-        own = labels[self.sources]
-        return (own == labels[self.targets]) - volumes[own]
+    def lift(self, labels: Array, volumes: Array) -> float:
+        """The weight inside communities, less what the degrees alone would put there."""
+        return _lift(*self, labels.astype(np.uint32, copy=False), volumes)
+
+
+@kernel
+def _lift(sources: Array, targets: Array, weights: Array, labels: Array, volumes: Array) -> float:
+    total = 0.0
+    for e in range(len(weights)):
+        own = labels[sources[e]]
+        total += weights[e] * ((own == labels[targets[e]]) - volumes[own])
+    return total

@@ -2,10 +2,12 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import dijkstra
 
 from silencer.auto.consensus import Votes
-from silencer.auto.louvain import Network, merge, move
+from silencer.auto.louvain import Network, compact, merge, move
+from silencer.compute.kernels import kernel
+from silencer.compute.products import arrays, entries
 from silencer.core.adjacency import Array
 from silencer.measurer.likeness import unit_rows
 
@@ -22,8 +24,7 @@ def polish(network: Network, labels: Array, rng: np.random.Generator) -> Array:
     mean of the densities inside and between communities (Newman 2016).
     """
     merged = merge(network, labels.astype(np.uint32))
-    crossing = float(merged.weights.sum(dtype=np.float64)) + 1e-9
-    by_chance = float(merged.mass @ merged.mass)
+    crossing, by_chance = merged.weight() + 1e-9, float(merged.mass @ merged.mass)
     if crossing >= 1 - by_chance:
         return labels
     inside, between = (1 - crossing) / by_chance, crossing / (1 - by_chance)
@@ -56,9 +57,13 @@ def within(A: csr_array, labels: Array) -> csr_array:
 
 
 def pieces(A: csr_array, labels: Array) -> Array:
-    """The connected pieces of the communities, numbered from 0."""
-    # A is symmetric, so its strong components are the same, and SciPy need not transpose it.
-    return connected_components(within(A, labels), connection="strong")[1]
+    """The connected pieces of the communities, numbered from 0 in the order of their first nodes.
+
+    SciPy would need a copy of `A` without the other edges, and take five times as long.
+    """
+    piece = np.arange(len(labels), dtype=np.uint32)
+    _join(*arrays(A)[:2], labels.astype(np.int32), piece)
+    return compact(piece).astype(np.int64)
 
 
 def connect(A: csr_array, labels: Array) -> Array:
@@ -67,12 +72,15 @@ def connect(A: csr_array, labels: Array) -> Array:
     Nodes labelled -1 follow too, and a component in which no node was kept gets -1.
     """
     piece = pieces(A, labels)
-    order = np.argsort(-np.bincount(piece)[piece], kind="stable")
-    found, first = np.unique(labels[order], return_index=True)
-    kept = np.isin(piece, piece[order[first[found >= 0]]])
+    order, label = np.argsort(-np.bincount(piece), kind="stable"), np.empty(piece.max() + 1, int)
+    label[piece] = labels
+    found, first = np.unique(label[order], return_index=True)
+    kept = np.isin(piece, order[first[found >= 0]])
     if kept.all():
         return labels
-    lengths = csr_array((1 / A.data, A.indices, A.indptr), A.shape)
+    # Only the edges into the other nodes can lie on a path from the nearest kept one.
+    rows = A[np.flatnonzero(~kept)].tocoo()
+    lengths = csr_array((1 / rows.data, (rows.col, np.flatnonzero(~kept)[rows.row])), A.shape)
     nearest = dijkstra(
         lengths, indices=np.flatnonzero(kept), min_only=True, return_predecessors=True
     )[2]
@@ -115,3 +123,22 @@ def nest_below(A: csr_array, coarse: Array, fine: Array) -> Array:
     inner = within(A, coarse)
     joined = connect(inner, fine)
     return np.where(coarse >= 0, pieces(inner, joined), -1)
+
+
+@kernel
+def _join(indptr: Array, indices: Array, labels: Array, parent: Array) -> None:
+    """Union-find. Afterwards each node's `parent` is the first node of its piece."""
+    for i in range(len(labels)):
+        own = np.uint32(i)
+        for e in entries(indptr, i):
+            j = indices[e]
+            if j >= i:
+                break
+            if (labels[j] == labels[i]) & (parent[j] != own):
+                while parent[j] != j:
+                    parent[j] = parent[parent[j]]
+                    j = parent[j]
+                own, later = min(j, own), max(j, own)
+                parent[later] = own
+    for i in range(len(labels)):
+        parent[i] = parent[parent[i]]

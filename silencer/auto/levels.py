@@ -41,7 +41,9 @@ class Weighted(NamedTuple):
         edges to doubt, and silencing would count that twice.
         """
         A, power = self.given, min(2 * float(concentration), 1)
-        weights = A.data * (self.silenced.data / A.data) ** power
+        weights = self.silenced.data / A.data
+        weights **= power
+        weights *= A.data
         return Network.of(csr_array((weights, A.indices, A.indptr), A.shape))
 
 

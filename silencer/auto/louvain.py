@@ -9,16 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.compute.grouping import members
 from silencer.compute.kernels import kernel
+from silencer.compute.prefetch import prefetch_from, prefetch_neighbours, prefetch_row
 from silencer.compute.products import entries
 from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
-_MOST_SWEEPS = 8
+_MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
+# From this many stored entries on, a network is large, and passes that gain little are left out.
+_LARGE = 600_000
 # The size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # What is left of a hidden edge's weight.
 _HIDDEN = 1e-6
+# A gain below this share of a node's mass may be rounding.
+_ROUNDING = 1e-6
 
 
 class Network(NamedTuple):
@@ -31,27 +37,43 @@ class Network(NamedTuple):
 
     @classmethod
     def of(cls, A: csr_array) -> "Network":
-        """Scaled so that both the weights and the masses sum to 1."""
-        # The kernels take a pull of 0 for "not met yet", so no weight may round to it.
-        weights = np.maximum(A.data / A.data.sum(dtype=np.float64), 1e-30, dtype=np.float32)
-        mass = csr_array((weights, A.indices, A.indptr), A.shape) @ np.ones(A.shape[0])
-        return cls(A.indptr.astype(np.uint32), A.indices.astype(np.uint32), weights, mass)
+        indptr, indices = (part.astype(np.int32, copy=False) for part in (A.indptr, A.indices))
+        return cls._scaled(indptr.view(np.uint32), indices.view(np.uint32), A.data.astype("f4"))
 
-    def hiding(self, hidden: Array) -> "Network":
+    @classmethod
+    def _scaled(cls, indptr: Array, indices: Array, weights: Array) -> "Network":
+        """Scaled in place so that both the weights and the masses sum to 1."""
+        mass = np.empty(len(indptr) - 1)
+        _scale(indptr, weights, mass)
+        return cls(indptr, indices, weights, mass)
+
+    def hiding(self, entries: Array) -> "Network":
         """With these stored entries so light that only a node with no other follows them."""
-        weights = np.where(hidden, _HIDDEN * self.weights, self.weights)
-        return Network.of(csr_array((weights, self.indices, self.indptr), (len(self.mass),) * 2))
+        weights = self.weights.copy()
+        weights[entries] *= _HIDDEN
+        return self._scaled(self.indptr, self.indices, weights)
 
-    def quality(self, resolution: float) -> float:
-        """The modularity of the partition whose communities were merged into these nodes."""
-        return float(1 - self.weights.sum(dtype=np.float64) - resolution * self.mass @ self.mass)
+    @property
+    def is_large(self) -> bool:
+        return len(self.indices) >= _LARGE
+
+    def matrix(self) -> csr_array:
+        parts = self.weights, self.indices.view(np.int32), self.indptr.view(np.int32)
+        return csr_array(parts, (len(self.mass),) * 2)
+
+    def weight(self) -> float:
+        """After merging, the share of the weight that lies between communities."""
+        return float(self.weights.sum(dtype=np.float64))
 
 
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
-    """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)²."""
+    """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)².
+
+    A large network gets no coarser levels: they cost as much as the first, and join little more.
+    """
     n = len(network.mass)
     labels = compact(move(network, np.arange(n), resolution, rng))
-    if labels.max() + 1 == n:
+    if labels.max() + 1 == n or network.is_large:
         return labels
     coarse = louvain(merge(network, labels), resolution, rng)
     if coarse.max() + 1 == len(coarse):
@@ -66,7 +88,8 @@ def move(
     # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
     n, run = len(labels), len(labels) // 2048 + 1
     queue = (run * rng.permutation(n // run + 1)[:, None] + np.arange(run)).ravel()
-    return _visited(network, labels, resolution, least, queue[queue < n], _MOST_SWEEPS * n)
+    sweeps = _MOST_LARGE_SWEEPS if network.is_large else _MOST_SWEEPS
+    return _visited(network, labels, resolution, least, queue[queue < n], sweeps * n)
 
 
 def restless(network: Network, labels: Array, resolution: float) -> bool:
@@ -82,13 +105,12 @@ def _visited(
     """The labels after at most `most` visits: to the `queue`, and to the neighbours of movers."""
     labels = labels.astype(np.uint32)
     volumes = np.bincount(labels, network.mass)
+    # A community's pull and its volume are needed together, and so share a cache line.
+    communities = np.zeros(2 * len(volumes), np.float32)
+    communities[1::2] = volumes
     limits = float(resolution), float(least), most
-    scratch = (
-        np.ones(len(labels), bool),
-        np.zeros_like(volumes),
-        np.empty(len(volumes) + 1, np.uint32),
-    )
-    _move(*network, labels, volumes, *limits, queue.astype(np.uint32), *scratch)
+    scratch = np.ones(len(labels), bool), np.empty(len(volumes) + 1, np.uint32)
+    _move(network[:3], network.mass, labels, communities, *limits, queue.astype("u4"), *scratch)
     return labels
 
 
@@ -101,88 +123,112 @@ def merge(network: Network, labels: Array) -> Network:
     """The network whose nodes are the communities."""
     mass = np.bincount(labels, network.mass)
     indptr = np.zeros(len(mass) + 1, np.uint32)
-    indices, weights = np.empty(len(network.indices) + 1, np.uint32), np.empty_like(network.weights)
-    first, following = np.full(len(mass), -1), np.empty(len(labels), np.int64)
-    _merge(*network[:3], labels, first, following, np.zeros_like(mass), indptr, indices, weights)
-    return Network(indptr, indices[: indptr[-1]].copy(), weights[: indptr[-1]].copy(), mass)
+    indices, weights = (
+        np.empty(len(network.indices) + 1, np.uint32),
+        np.empty(len(network.weights), np.float32),
+    )
+    _merge(network[:3], labels, *members(labels), np.zeros_like(mass), indptr, indices, weights)
+    for array in indices, weights:
+        array.resize(indptr[-1], refcheck=False)
+    return Network(indptr, indices, weights, mass)
+
+
+@kernel
+def _scale(indptr: Array, weights: Array, mass: Array) -> None:
+    total = 0.0
+    for e in range(len(weights)):
+        total += weights[e]
+    for e in range(len(weights)):
+        # The kernels take a pull of 0 for "not met yet", so no weight may round to it.
+        weights[e] = max(weights[e] / total, 1e-30)
+    for i in range(len(mass)):
+        total = 0.0
+        for e in entries(indptr, i):
+            total += weights[e]
+        mass[i] = total
 
 
 @kernel
 def _move(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
+    graph: tuple,
     mass: Array,
     labels: Array,
-    volumes: Array,
+    communities: Array,
     resolution: float,
     least: float,
     most_visits: int,
     queue: Array,
     queued: Array,
-    pull: Array,
     met: Array,
 ) -> None:
-    n = len(queue)
-    head, tail = 0, n
-    while head < min(tail, most_visits):
-        i = queue[head % n]
-        head += 1
-        queued[i] = False
+    """`queue` is a ring, with `waiting` nodes from `head` on.
+
+    Community c has its pull on the visited node, and its volume, at place 2c of these two views.
+    """
+    (indptr, indices, weights), pull, volumes = graph, communities, communities[1:]
+    n, head, waiting = len(queue), 0, len(queue)
+    for visit in range(1, most_visits + 1):
+        if not waiting:
+            break
+        i = queue[head]
+        head, waiting, queued[i] = _around(head + 1, n), waiting - 1, False
+        prefetch_row(graph, queue[_around(head + 2, n)])
+        prefetch_neighbours(indptr, indices, queue[head], labels)
         count = 0
         for e in entries(indptr, i):
-            c = labels[indices[e]]
+            c = np.uint32(2 * labels[indices[e]])
             met[count] = c
             count += pull[c] == 0
             pull[c] += weights[e]
-        old = best = labels[i]
-        volumes[old] -= mass[i]
+        old = best = np.uint32(2 * labels[i])
         price = resolution * mass[i]
-        most = pull[old] - price * volumes[old] + 1e-9 * mass[i] + least
+        most = pull[old] - price * (volumes[old] - mass[i]) + _ROUNDING * mass[i] + least
         for slot in range(count):
             c = met[slot]
             gain = pull[c] - price * volumes[c]
             pull[c] = 0
-            if gain > most:
-                best, most = c, gain
-        labels[i] = best
+            best, most = c if gain > most else best, max(gain, most)
+        if best == old:
+            continue
+        labels[i] = best // 2
+        volumes[old] -= mass[i]
         volumes[best] += mass[i]
-        if best != old and tail < most_visits:
+        if visit + waiting < most_visits:
             for e in entries(indptr, i):
                 j = indices[e]
-                if not queued[j] and labels[j] != best:
-                    queued[j] = True
-                    queue[tail % n] = j
-                    tail += 1
+                if not queued[j] and labels[j] != labels[i]:
+                    queue[_around(head + waiting, n)], queued[j] = j, True
+                    waiting += 1
+
+
+@kernel
+def _around(place: int, n: int) -> int:
+    return place if place < n else place % n
 
 
 @kernel
 def _merge(
-    indptr: Array,
-    indices: Array,
-    weights: Array,
+    graph: tuple,
     labels: Array,
-    first: Array,
-    following: Array,
+    bounds: Array,
+    nodes: Array,
     pull: Array,
     new_indptr: Array,
     new_indices: Array,
     new_weights: Array,
 ) -> None:
-    for i in range(len(labels)):
-        following[i] = first[labels[i]]
-        first[labels[i]] = i
-    count = 0
-    for c in range(len(first)):
-        i = first[c]
+    (indptr, indices, weights), last, count = graph, len(nodes) - 1, 0
+    for c in range(len(pull)):
         pull[c] = 1  # as if already listed, which keeps the loop out
-        while i >= 0:
-            for e in entries(indptr, i):
+        for place in range(bounds[c], bounds[c + 1]):
+            prefetch_from(indptr, nodes[min(place + 8, last)])
+            prefetch_row(graph, nodes[min(place + 4, last)])
+            prefetch_neighbours(indptr, indices, nodes[min(place + 1, last)], labels)
+            for e in entries(indptr, nodes[place]):
                 other = labels[indices[e]]
                 new_indices[count] = other
                 count += pull[other] == 0
                 pull[other] += weights[e]
-            i = following[i]
         pull[c] = 0
         for slot in range(new_indptr[c], count):
             new_weights[slot] = pull[new_indices[slot]]

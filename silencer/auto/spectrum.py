@@ -5,39 +5,47 @@ too little, and it ends in a patchwork. The eigenvectors see such communities wh
 """
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from silencer.auto.louvain import Network
 from silencer.compute.products import multiply
 from silencer.core.adjacency import Array
 
-_VECTORS = 8
+VECTORS = 8
 # Rough vectors do, because local moves follow. Exact ones take ARPACK a hundred times as long.
-_ROUNDS, _DEGREE = 3, 8
+_FEWEST_ROUNDS, _DEGREE = 3, 8
 
 
-def leading_vectors(network: Network, rng: np.random.Generator) -> Array:
-    """Roughly, the top eigenvectors of (D + τ)⁻¹ A, with τ the mean degree (Qin and Rohe 2013).
+def leading_vectors(network: Network, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
+    """Roughly, the top eigenvectors of (D + τ)^-½ A (D + τ)^-½, with τ the mean degree.
 
     Subspace iteration with a Chebyshev filter (Zhou et al. 2006): each round damps the eigenvalues
-    from -1 up to the lowest that the last round found.
+    from -1 up to the lowest that the last round found. If the nodes are merged communities of
+    these `sizes`, they are the best vectors that are constant on each.
     """
-    n = len(network.mass)
-    scale = ((network.mass + 1 / n) ** -0.5).astype(np.float32)
-    weights = network.weights * scale[network.indices] * scale.repeat(np.diff(network.indptr))
-    M = csr_array((weights, network.indices.view(np.int32), network.indptr.view(np.int32)), (n, n))
-    X, lowest = rng.standard_normal((n, min(_VECTORS, n)), np.float32), 0.0
-    for _ in range(_ROUNDS):
+    n, A = len(network.mass), network.matrix()
+    X, lowest = rng.standard_normal((n, min(VECTORS, n)), np.float32), 0.0
+    degree = network.mass + sizes / np.broadcast_to(sizes, n).sum()
+    loops = network.mass - multiply(A, np.ones_like(X))[:, 0]
+    # Whole rows are several times faster to multiply by than a column is.
+    inverse, stays = ((x[:, None] + 0 * X).astype(np.float32) for x in (1 / degree, loops / degree))
+    root = np.sqrt(inverse)
+
+    def filtered(X: Array, lowest: float) -> Array:
         centre, radius = (lowest - 1) / 2, (lowest + 1) / 2
-        before, X = X, (multiply(M, X) - centre * X) / radius
+        theirs, own = inverse * (2 / radius), (stays - centre) * (2 / radius)
+        before, X = X, (multiply(A, X) * theirs + own * X) / 2
         for _ in range(_DEGREE - 1):
-            before, X = X, (multiply(M, X) - centre * X) * (2 / radius) - before
-        X = np.linalg.qr(X)[0]
-        values, rotation = np.linalg.eigh(X.T @ multiply(M, X))
+            before, X = X, multiply(A, X) * theirs + own * X - before
+        return X
+
+    # The larger the graph, the less of each eigenvector there is in a random start.
+    for _ in range(max(round(np.log10(n)), _FEWEST_ROUNDS)):
+        X = np.linalg.qr(filtered(root * X, lowest) / root)[0]
+        values, rotation = np.linalg.eigh(X.T @ (root * multiply(A, root * X) + stays * X))
         X, lowest = X @ rotation, max(float(values[0]), 0.0)
     return X
 
 
-def cells(network: Network, rng: np.random.Generator) -> Array:
+def cells(network: Network, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
     """Labels that put together the nodes whose leading eigenvectors have the same signs."""
-    return np.packbits(leading_vectors(network, rng) > 0, axis=1).ravel()
+    return np.packbits(leading_vectors(network, rng, sizes) > 0, axis=1).ravel()

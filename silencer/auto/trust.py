@@ -51,7 +51,7 @@ def predicts(runs: Sequence[Array], hidden: Sequence[Hidden], mass: Array) -> bo
     for labels, edges in zip(runs, hidden, strict=True):
         volumes, say = np.bincount(labels, mass), edges.weights / mass[edges.sources]
         chance = volumes[labels[edges.sources]]
-        lift += float(say @ edges.surprise(labels, volumes))
+        lift += edges._replace(weights=say).lift(labels, volumes)
         room += float(say @ (1 - chance))
         # The two directions of an edge are one observation.
         variance += 2 * float(say**2 @ (chance * (1 - chance)))

@@ -11,6 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from silencer.compute.kernels import kernel
+from silencer.core.adjacency import Array
 
 _CACHE_LINE = 64
 
@@ -36,8 +37,22 @@ def prefetch(address: np.integer, size: int | np.integer) -> None:
 
 
 @kernel
+def prefetch_from(values: Array, start: int) -> None:
+    """Start loading the first few of ``values[start:]``."""
+    prefetch(values.ctypes.data + np.uint64(start * values.itemsize), 2 * _CACHE_LINE)
+
+
+@kernel
 def prefetch_row(S: tuple, row: int) -> None:
     """Start loading the beginning of a row of a CSR matrix, given as its three arrays."""
     indptr, indices, data = S
-    prefetch(indices.ctypes.data + np.uint64(indptr[row] * indices.itemsize), 2 * _CACHE_LINE)
-    prefetch(data.ctypes.data + np.uint64(indptr[row] * data.itemsize), 2 * _CACHE_LINE)
+    prefetch_from(indices, indptr[row])
+    prefetch_from(data, indptr[row])
+
+
+@kernel
+def prefetch_neighbours(indptr: Array, indices: Array, node: int, values: Array) -> None:
+    """Start loading the `values` of a node's neighbours."""
+    address, size = values.ctypes.data, np.uint64(values.strides[0])
+    for e in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+        _hint(address + indices[e] * size)  # type: ignore[call-arg]

@@ -19,6 +19,7 @@ from threadpoolctl import ThreadpoolController
 # Handing a block to a thread costs about 50 microseconds, or this many multiply-adds.
 _BLOCK_WORK = 1_000_000
 _MOST_BLOCKS = 16
+_SLICE = 1 << 16
 # This follows the CPU affinity, and joblib sets it to each job's share.
 _THREADS = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
@@ -66,6 +67,15 @@ def over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: 
         return [function(0, rows, *arguments)]
     bounds = [rows * block // blocks for block in range(blocks + 1)]
     return in_threads(lambda start, stop: function(start, stop, *arguments), bounds, bounds[1:])
+
+
+def in_slices(function: Callable[[slice], Any], length: int) -> list[Any]:
+    """Call `function` on slices that cover ``range(length)``, in threads.
+
+    They are so short that NumPy's temporary arrays stay in the cache.
+    """
+    starts = range(0, length or 1, _SLICE)
+    return in_threads(function, [slice(start, min(start + _SLICE, length)) for start in starts])
 
 
 def summed_over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: Any) -> Any:

@@ -5,19 +5,19 @@ If a share π of the edges is false, an edge with the features x is false with p
 """
 
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from silencer.compute.threads import in_threads, serial_blas
+from silencer.compute.threads import in_slices, in_threads, serial_blas
 from silencer.core.adjacency import Array
-from silencer.core.graph import Graph
+from silencer.core.graph import Graph, edge_list
 from silencer.core.seeds import stream
-from silencer.measurer.evidence import Evidence
+from silencer.measurer.evidence import Evidence, overlap_of
 from silencer.measurer.likeness import embed
 from silencer.measurer.regression import LogRatio
-from silencer.measurer.shares import calibrated, noise_shares
+from silencer.measurer.shares import calibration, noise_shares
 from silencer.measurer.weights import weight_evidence
 
 # With fewer decoys than this, next to every pair is an edge and nothing shows what noise is like.
@@ -32,12 +32,12 @@ class Decoys:
     """The measurer that compares edges with random pairs of nodes."""
 
     def measure(self, graph: Graph, seed: int) -> Array:
-        rng = stream(seed, "decoys")
+        A, rng = graph.sparse("decoys"), stream(seed, "decoys")
         with serial_blas():
-            evidence = Evidence.of(graph.sparse("decoys"), rng)
+            evidence = Evidence.of(A, edge_list(A), rng)
             if graph.attributes is not None:
                 evidence = evidence.with_attributes(embed(graph.attributes, rng))
-            return measure_noise(evidence, overlap=0).probability
+            return measure_noise(evidence).probability
 
 
 class Noise(NamedTuple):
@@ -50,28 +50,49 @@ class Noise(NamedTuple):
     at_hubs: float
 
 
-def measure_noise(evidence: Evidence, overlap: float) -> Noise:
-    """`overlap`, from 0 to 1, is how far the ends' overlap counts.
+def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False) -> Noise:
+    """Fit on a sample of the edges, and then score them all. `explain` asks for the drivers.
 
-    It ranks edges better, unless attributes do that. For silencing it is left out, because
-    weakening the edges of hubs makes the communities worse.
+    `overlap`, from 0 to 1, is how far the ends' overlap counts. It ranks edges better, unless
+    attributes do that. For silencing it is left out, because weakening the edges of hubs makes
+    the communities worse.
     """
-    features, sample = evidence.features, evidence.sample
-    samples = [features[:, part] for part in (sample, evidence.uniform, evidence.by_degree)]
+    weights, sample = evidence.weights, evidence.sample
+    samples = [evidence.features(0, sample), evidence.features(1), evidence.features(2)]
     if min(decoys.shape[1] for decoys in samples[1:]) < _FEWEST_DECOYS:
-        return Noise(np.zeros(evidence.edges.stop), {}, 0)
+        return Noise(np.zeros(len(weights)), {}, 0)
     models = in_threads(partial(LogRatio.learn, samples[0]), samples[1:])
     share, at_hubs = noise_shares(*(np.array([model(x) for model in models]) for x in samples))
-
     kinds = list(dict.fromkeys(evidence.kinds))
-    groups = np.equal.outer(kinds, evidence.kinds)
-    uniform, by_degree = in_threads(lambda m: m.parts(features[:, evidence.edges], groups), models)
-    drivers = dict(zip(kinds, (1 - at_hubs) * uniform + at_hubs * by_degree, strict=True))
-    if overlap:
-        drivers["paths"] -= overlap * at_hubs * _OVERLAP * evidence.overlap()
-    score: Any = sum(drivers.values())
-    if (weight := weight_evidence(evidence.weights, score, sample, share)) is not None:
-        drivers["weight"] = weight
-        score += weight
-    centred = {kind: values - values[sample].mean() for kind, values in drivers.items()}
-    return Noise(calibrated(score, sample, share), centred, at_hubs)
+    members = np.equal.outer(kinds, evidence.kinds)
+
+    def log_ratios(features: Array) -> dict[str, Array]:
+        uniform, by_degree = (model.parts(features, members) for model in models)
+        parts = dict(zip(kinds, (1 - at_hubs) * uniform + at_hubs * by_degree, strict=True))
+        if overlap:
+            parts["paths"] -= overlap * at_hubs * _OVERLAP * overlap_of(features)
+        return parts
+
+    typical = log_ratios(samples[0])
+    of_weights = weight_evidence(weights[sample], _total(typical), share)
+    if of_weights:
+        typical["weight"] = of_weights(weights[sample])
+    to_probability = calibration(_total(typical), share)
+
+    probability = np.empty(len(weights))
+    drivers = {kind: np.empty(len(weights), np.float32) for kind in typical if explain}
+
+    def score(edges: slice) -> None:
+        parts = log_ratios(evidence.features(0, edges))
+        if of_weights:
+            parts["weight"] = of_weights(weights[edges])
+        probability[edges] = to_probability(_total(parts))
+        for kind, driver in drivers.items():
+            driver[edges] = parts[kind] - typical[kind].mean()
+
+    in_slices(score, len(weights))
+    return Noise(probability, drivers, at_hubs)
+
+
+def _total(parts: dict[str, Array]) -> Array:
+    return reduce(np.add, parts.values())

@@ -1,11 +1,12 @@
 """Counting the short paths between pairs of nodes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
+from silencer.compute.prefetch import prefetch_from, prefetch_neighbours
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
@@ -29,16 +30,33 @@ def count_paths(A: csr_array, pairs: Pairs) -> Array:
     """Two rows: the paths i-u-j, and the paths i-u-v-j, each counting 1 / √(d_u · d_v)."""
     degree = np.maximum(np.diff(A.indptr), 1)
     stride, discount = degree // _REACH + 1, degree**-0.5
-    worth = np.round(_UNIT * stride * discount).astype(np.int64)
-    graph = *arrays(A)[:2], stride.astype(np.uint32), worth, (discount / _UNIT).astype(np.float32)
+    worth = np.round(_UNIT * stride * discount)
+    # All that is needed of a node lies in one cache line.
+    nodes = np.column_stack([A.indptr[:-1], A.indptr[1:], stride, worth]).astype(np.uint32)
+    graph = *arrays(A)[:2], nodes, (discount / _UNIT).astype(np.float32)
     paths = np.zeros((2, len(pairs.i)), np.float32)
 
     def count(start: int, stop: int) -> None:
-        scratch = np.full(len(degree), -1, np.int32), np.zeros(len(degree), np.int64)
-        _count(start, stop, *graph, *pairs, *scratch, paths)
+        _count(start, stop, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
 
     over_rows(count, len(pairs.i), 50 * len(pairs.i))
     return paths
+
+
+def neighbour_sums(A: csr_array, values: Array) -> Array:
+    """For each node, the sum of its neighbours' `values`."""
+    sums = np.empty_like(values)
+    over_rows(_sum, len(sums), 20 * A.nnz, *arrays(A)[:2], values, sums)
+    return sums
+
+
+@kernel
+def _sum(start: int, stop: int, indptr: Array, indices: Array, values: Array, sums: Array) -> None:
+    for i in range(start, stop):
+        total = 0.0
+        for e in entries(indptr, i):
+            total += values[indices[e]]
+        sums[i] = total
 
 
 @kernel
@@ -47,52 +65,50 @@ def _count(
     stop: int,
     indptr: Array,
     indices: Array,
-    stride: Array,
-    worth: Array,
+    nodes: Array,
     discount: Array,
     sources: Array,
     targets: Array,
     source_ignores: Array,
     target_ignores: Array,
-    beside: Array,
     reached: Array,
     paths: Array,
 ) -> None:
-    """`reached[v]` is `zero` plus the two-step paths from the current source to v. Raising `zero`
-    clears it for the next source at no cost."""
-    zero = 0
+    """`reached[v]` is `zero`, plus twice the worth of the two-step paths from the current source to
+    v, plus 1 if v is its neighbour. Raising `zero` clears it for the next source at no cost."""
+
+    def spread(u: Any, times: int, zero: int) -> None:
+        f, end, stride, worth = np.uint64(nodes[u, 0]), nodes[u, 1], nodes[u, 2], nodes[u, 3]
+        while f < end:
+            reached[indices[f]] = max(reached[indices[f]], zero) + 2 * times * worth
+            f += stride
+
+    last, zero = len(nodes) - 1, 0
     for pair in range(start, stop):
         i, j, a, b = sources[pair], targets[pair], source_ignores[pair], target_ignores[pair]
         if pair == start or sources[pair - 1] != i:
+            prefetch_neighbours(indptr, indices, min(i + 2, last), nodes)
+            for e in entries(indptr, min(i + 1, last)):
+                prefetch_from(indices, nodes[indices[e], 0])
             zero += 1 << 36
-            # Touching all the lists first lets their cache misses overlap. That saves 12 to 30%
-            # of this kernel from half a million edges up.
-            # The sum is stored, and overwritten below, only so that the compiler keeps the loop.
-            touched = 0
             for e in entries(indptr, i):
-                u = indices[e]
-                touched += indices[indptr[u]] + indices[indptr[u + 1] - 1] + worth[u] + stride[u]
-            paths[0, pair] = touched
-            for e in entries(indptr, i):
-                u = indices[e]
-                beside[u] = i
-                amount = worth[u]
-                for f in range(indptr[u], indptr[u + 1], stride[u]):
-                    v = indices[np.uint64(f)]
-                    reached[v] = max(reached[v], zero) + amount
+                reached[indices[e]] = max(reached[indices[e]], zero) + 1
+                spread(indices[e], 1, zero)
         # For an edge, the ignored paths are those through j itself: one to each v below.
-        floor = zero + worth[j] * (a == j)
+        floor = np.int64(nodes[j, 3]) * (a == j)
         swapped = a >= 0 and a != j
         if swapped:
-            for f in range(indptr[a], indptr[a + 1], stride[a]):
-                reached[indices[f]] -= worth[a]
+            spread(a, -1, zero)
         two, three = 0, 0.0
-        for f in range(indptr[j], indptr[j + 1], stride[j]):
-            v = indices[np.uint64(f)]
-            if v != i and v != b:
-                two += (beside[v] == i) & (v != a)
-                three += max(reached[v] - floor, 0) * discount[v]
-        paths[0, pair], paths[1, pair] = two * stride[j], three * stride[j]
+        f, end, stride = np.uint64(nodes[j, 0]), nodes[j, 1], nodes[j, 2]
+        while f < end:
+            v = indices[f]
+            found = max(reached[v] - zero, 0) * ((v != i) & (v != b))
+            two += found & (v != a)
+            through = max((found >> 1) - floor, 0)
+            # Without a path the discount does not matter, and node 0's is in the cache.
+            three += np.float32(through) * discount[np.uint32(v * (through > 0))]
+            f += stride
+        paths[0, pair], paths[1, pair] = two * stride, three * stride
         if swapped:
-            for f in range(indptr[a], indptr[a + 1], stride[a]):
-                reached[indices[f]] += worth[a]
+            spread(a, 1, zero)

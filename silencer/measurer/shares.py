@@ -5,9 +5,11 @@ at most the share of the edges in a region over that of the decoys, and is about
 edges are rare (Garg et al. 2021, "Mixture proportion estimation and PU learning").
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit
 
 from silencer.core.adjacency import Array
 from silencer.core.metrics import auc
@@ -53,17 +55,17 @@ def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float,
     return max(shares) * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), float(at_hubs)
 
 
-def calibrated(score: Array, sample: Array, share: float) -> Array:
-    """Probabilities in proportion to exp(`score`), whose mean over the `sample` is `share`.
+def calibration(scores: Array, share: float) -> Callable[[Array], Array]:
+    """From a score to a probability in proportion to exp(score), whose mean on `scores` is `share`.
 
-    They level off smoothly below 1, so that the most suspect edges keep their order.
+    The probabilities level off smoothly below 1, so that the most suspect edges keep their order.
     """
 
-    def probability(score: Array) -> Array:
-        return np.sqrt(expit(2 * score.astype(np.float64)))
+    def probability(shift: float, scores: Array) -> Array:
+        odds_against = np.exp(np.minimum(-2 * (scores.astype(np.float64) + shift), 700))
+        return 1 / np.sqrt(1 + odds_against)
 
-    some, share = score[sample], min(share, 0.99)
-    bounds = -some.max() - 50, 50 - some.min()
-    return probability(
-        score + brentq(lambda x: probability(some + x).mean() - share, *bounds, xtol=1e-4)
-    )
+    def excess(shift: float) -> float:
+        return probability(shift, scores).mean() - min(share, 0.99)
+
+    return partial(probability, brentq(excess, -scores.max() - 50, 50 - scores.min(), xtol=1e-4))

@@ -29,6 +29,10 @@ def kept_weight(noise: Array) -> Array:
     return (1 - _MOST_SILENCE * noise) ** 2
 
 
+def silencing_figures(noise: Array, W: Array) -> dict[str, float]:
+    return {"noise_estimate": float(noise.mean()), "mean_weight": float(W.mean())}
+
+
 @dataclass(frozen=True)
 class Silenced:
     """`method`, run on the graph that `measurer` has silenced."""
@@ -43,7 +47,7 @@ class Silenced:
         if noise.shape != weights.shape or not ((noise >= 0) & (noise <= 1)).all():
             raise FitError(f"{type(self.measurer).__name__} did not give one probability per edge")
         W = kept_weight(noise)
-        figures = {"noise_estimate": noise.mean(), "mean_weight": W.mean()}
+        figures = silencing_figures(noise, W)
         callback(
             Progress("measuring", 1, 1, figures, lambda: from_edges(n, sources, targets, 1 - W))
         )

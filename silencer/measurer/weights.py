@@ -4,27 +4,28 @@ A decoy has no weight. But if the edges that look false are lighter than the oth
 then a weight says something about its edge.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from silencer.core.adjacency import Array
 from silencer.measurer.regression import fit
-from silencer.measurer.shares import calibrated
+from silencer.measurer.shares import calibration
 
 # The standard errors by which the weights must go with the probabilities before they count.
 _SIGNIFICANT = 4
 _ROUNDS = 2
 
 
-def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -> Array | None:
-    """What each edge's weight adds to its `score`, a log ratio, if anything.
+def weight_evidence(known: Array, score: Array, share: float) -> Callable[[Array], Array] | None:
+    """What a weight adds to its edge's log ratio, if anything, from some edges' weights and scores.
 
-    A regression from weight to probability is fitted on the `sample`. True edges that merely look
-    false blur it, so it is repeated on the probabilities that it has improved, as in EM.
+    A regression from weight to probability is fitted. True edges that merely look false blur it,
+    so it is repeated on the probabilities that it has improved, as in EM.
     """
-    known, everything = weights[sample], np.arange(len(sample))
     if not np.ptp(known):
         return None
-    p = calibrated(score[sample], everything, share)
+    p = calibration(score, share)(score)
     if not np.ptp(p):
         return None
     ordered = np.sort(known)
@@ -41,5 +42,6 @@ def weight_evidence(weights: Array, score: Array, sample: Array, share: float) -
         return None
     for _ in range(_ROUNDS):
         slopes = fit(X, p, np.ones(len(p)))[1:]
-        p = calibrated(score[sample] + slopes @ X, everything, share)
-    return slopes @ ((describe(weights) - centre) / spread)
+        improved = score + slopes @ X
+        p = calibration(improved, share)(improved)
+    return lambda weights: slopes @ ((describe(weights) - centre) / spread)

@@ -10,10 +10,11 @@ from sklearn.metrics import adjusted_rand_score
 
 from silencer.auto import choice, labels, trust
 from silencer.auto.agreement import agreement, best_match
+from silencer.auto.coarsening import Partition
 from silencer.auto.consensus import Votes, consensus
 from silencer.auto.edges import Edges
 from silencer.auto.holdout import FOLDS
-from silencer.auto.louvain import Network, louvain, merge, restless
+from silencer.auto.louvain import Network, louvain, restless
 from silencer.auto.scan import Scale, scan
 from silencer.auto.spectrum import leading_vectors
 from tests.support.graphs import planted, random_adjacency
@@ -34,7 +35,7 @@ def modularity(A, partition, resolution=1):
 def test_merging_keeps_the_modularity(seed):
     A, rng = random_adjacency(seed)
     partition = rng.integers(4, size=30).astype(np.uint32)
-    quality = merge(Network.of(A), partition).quality(1.7)
+    quality = Partition(Network.of(A), partition).quality(1.7)
     assert quality == pytest.approx(modularity(A, partition, 1.7), abs=1e-6)
 
 

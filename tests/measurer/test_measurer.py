@@ -15,9 +15,9 @@ from silencer import FitError, Result
 from silencer.auto import Auto
 from silencer.core.graph import edge_list, from_edges
 from silencer.measurer import Decoys, Silenced, regression
-from silencer.measurer.evidence import Evidence
+from silencer.measurer.evidence import Evidence, overlap_of
 from silencer.measurer.paths import Pairs, count_paths
-from silencer.measurer.shares import calibrated, largest_share
+from silencer.measurer.shares import calibration, largest_share
 from silencer.method import run_method
 from silencer.noise.random import Add, Rewire
 from tests.support.graphs import graph_of, planted, random_adjacency
@@ -28,11 +28,12 @@ seeds = st.integers(0, 10_000)
 @given(seeds)
 def test_pairs_are_described_without_the_edges_that_they_ignore(seed):
     A, rng = random_adjacency(seed)
-    evidence, full = Evidence.of(A, rng), A.sign().toarray()
+    evidence, full = Evidence.of(A, edge_list(A), rng), A.sign().toarray()
     degree = full.sum(axis=1)
     discount = np.maximum(degree, 1) ** -0.5
-    for p in [*range(20), *rng.integers(len(evidence.pairs.i), size=60)]:
-        i, j, a, b = (column[p] for column in evidence.pairs)
+    for group in np.repeat(range(3), 25):
+        p = rng.integers(len(evidence.groups[group].pairs.i))
+        i, j, a, b = (column[p] for column in evidence.groups[group].pairs)
         B = full.copy()
         for end, ignored in (i, a), (j, b):
             if ignored >= 0:
@@ -43,10 +44,12 @@ def test_pairs_are_described_without_the_edges_that_they_ignore(seed):
         paths = np.array([B[i] @ B[j], (B[i] * discount) @ B @ (B[j] * discount)])
         counts = np.log1p([low, high, paths[0], 4 * paths[1]])
         expected = [*counts, *np.sqrt(paths / np.sqrt((1 + low) * (1 + high))), *company]
-        assert evidence.features[:, p] == pytest.approx(expected, rel=0.005, abs=1e-5)
+        assert evidence.features(group, [p])[:, 0] == pytest.approx(expected, rel=0.005, abs=1e-5)
     rows = full + np.eye(30)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    assert np.exp(evidence.overlap()) == pytest.approx((rows @ rows.T)[edge_list(A)[:2]], rel=1e-4)
+    assert np.exp(overlap_of(evidence.features(0))) == pytest.approx(
+        (rows @ rows.T)[edge_list(A)[:2]], rel=1e-4
+    )
 
 
 def test_paths_through_hubs_are_estimated():
@@ -81,7 +84,7 @@ def test_the_share_of_a_mixture_and_its_probabilities(share):
     scores = rng.normal(size=20_000) - 4 * (rng.random(20_000) > share)
     found = largest_share(scores, rng.normal(size=20_000), np.ones(20_000))
     assert found == pytest.approx(share, rel=0.1)
-    p = calibrated(scores, np.arange(20_000), share)
+    p = calibration(scores, share)(scores)
     assert p.mean() == pytest.approx(share, rel=1e-3)
     assert np.array_equal(np.argsort(p), np.argsort(scores))
 

@@ -1,0 +1,25 @@
+"""Sorting nodes by their labels, in linear time."""
+
+import numpy as np
+
+from silencer.compute.kernels import kernel
+from silencer.core.adjacency import Array
+
+
+def members(labels: Array) -> tuple[Array, Array]:
+    """`bounds` and `nodes`, such that community c is ``nodes[bounds[c] : bounds[c + 1]]``."""
+    bounds, nodes = np.zeros(int(labels.max()) + 3, np.int32), np.empty(len(labels), np.uint32)
+    _sort(labels.astype(np.uint32, copy=False), bounds, nodes)
+    return bounds[:-1], nodes
+
+
+@kernel
+def _sort(labels: Array, bounds: Array, nodes: Array) -> None:
+    # The counts stand two places on, so that filling in the nodes moves each bound to its place.
+    for c in labels:
+        bounds[c + 2] += 1
+    for c in range(2, len(bounds)):
+        bounds[c] += bounds[c - 1]
+    for node, c in enumerate(labels):
+        nodes[np.uint32(bounds[c + 1])] = node
+        bounds[c + 1] += 1
