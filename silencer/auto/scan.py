@@ -1,15 +1,12 @@
 """Partitions at every scale, from several runs that each hide a different tenth of the edges."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from scipy.special import entr
 
 from silencer.auto.agreement import agreement
-from silencer.auto.coarsening import FINE, Partition, coarsen
+from silencer.auto.coarsening import FINE, coarsen
 from silencer.auto.holdout import FOLDS, Hidden
 from silencer.auto.louvain import Network
 from silencer.compute.threads import in_threads
@@ -57,16 +54,8 @@ def scan(
     def run(fold: int, rng: np.random.Generator) -> tuple[Hidden, list[Array], Array]:
         in_fold = np.flatnonzero(folds == fold)
         hidden, seen = Hidden.of(network, in_fold), network.hiding(in_fold)
-
-        @lru_cache(maxsize=1)
-        def figures(partition: Partition) -> tuple[Any, ...]:
-            labels, mass = partition.labels, partition.merged.mass
-            predicted = FOLDS * hidden.lift(labels, mass)
-            shares = np.bincount(labels) / len(labels)
-            return predicted, shares @ shares, len(shares), np.exp(entr(mass).sum())
-
-        partitions = coarsen(seen, steps, lambda partition: figures(partition)[0], rng)
-        found, rows = zip(*((each.labels, figures(each)) for each in partitions), strict=True)
+        partitions = coarsen(seen, hidden, steps, rng)
+        found, rows = zip(*((each.labels, each.figures) for each in partitions), strict=True)
         return hidden, list(found), np.array(rows)
 
     def scale(resolution: float, runs: tuple[Array, ...], means: Array) -> Scale:

@@ -5,18 +5,20 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import eye_array, triu
 from scipy.stats import entropy
 from sklearn.metrics import adjusted_rand_score
 
 from silencer.auto import choice, labels, trust
 from silencer.auto.agreement import agreement, best_match
-from silencer.auto.coarsening import Partition
 from silencer.auto.consensus import Votes, consensus
 from silencer.auto.edges import Edges
 from silencer.auto.holdout import FOLDS
-from silencer.auto.louvain import Network, louvain, restless
+from silencer.auto.louvain import Network, louvain, merge, restless
+from silencer.auto.partition import Partition
 from silencer.auto.scan import Scale, scan
 from silencer.auto.spectrum import leading_vectors
+from silencer.core.graph import edge_list, from_edges
 from tests.support.graphs import planted, random_adjacency
 
 seeds = st.integers(0, 10_000)
@@ -35,7 +37,7 @@ def modularity(A, partition, resolution=1):
 def test_merging_keeps_the_modularity(seed):
     A, rng = random_adjacency(seed)
     partition = rng.integers(4, size=30).astype(np.uint32)
-    quality = Partition(Network.of(A), partition).quality(1.7)
+    quality = Partition(Network.of(A), partition, None).quality(1.7)
     assert quality == pytest.approx(modularity(A, partition, 1.7), abs=1e-6)
 
 
@@ -63,6 +65,28 @@ def test_leading_vectors_span_those_of_the_dense_matrix():
     exact = np.linalg.eigh(scale[:, None] * A.toarray() * scale)[1][:, -3:]
     rough = leading_vectors(Network.of(A), np.random.default_rng(0))
     assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.999
+
+
+def test_the_vectors_of_a_merged_network_are_those_of_its_blocks():
+    graph = planted([20] * 30, 0.5, 0.01)
+    A, Z = graph.adjacency.toarray(), np.eye(30)[graph.truth]
+    scale = (Z.T @ (A.sum(axis=1) + A.sum() / 600)) ** -0.5
+    exact = np.linalg.eigh(scale[:, None] * (Z.T @ A @ Z) * scale)[1][:, -3:]
+    merged = merge(Network.of(graph.adjacency), graph.truth.astype(np.uint32))
+    rough = leading_vectors(merged, np.random.default_rng(0), np.full(30, 20))
+    assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.99
+
+
+@given(seeds)
+def test_edges_are_listed_as_edge_list_does_whatever_form_the_matrix_has(seed):
+    A, rng = random_adjacency(seed, m=25)
+    upper, looped = triu(A, format="csr"), A + eye_array(30, format="csr")
+    for form in A, upper, looped:
+        edges = Edges(form)
+        assert np.array_equal(edges.ends, edge_list(A)[:2])
+        values = rng.random(len(edges.weights))
+        expected = from_edges(30, *edges.ends, values)[edges.linked][:, edges.linked]
+        assert np.allclose(edges.matrix(values).toarray(), expected.toarray())
 
 
 @given(seeds)

@@ -1,0 +1,69 @@
+"""A partition within one run, with the figures by which it is compared to others."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import entr
+
+from silencer.auto.holdout import FOLDS, Hidden
+from silencer.auto.louvain import Network, compact, louvain, merge
+from silencer.core.adjacency import Array
+
+
+class Figures(NamedTuple):
+    """As `Scale` describes them."""
+
+    prediction: float
+    concentration: float
+    communities: float
+    effective: float
+
+
+class Partition:
+    """The `labels` of a graph's nodes, which follow from the `groups` of a network's nodes.
+
+    That network is the graph's own, or the merged one of a `finer` partition.
+    """
+
+    def __init__(
+        self, network: Network, groups: Array, hidden: Hidden, finer: Array | None = None
+    ) -> None:
+        groups = compact(groups)
+        self.labels, self._hidden = groups if finer is None else groups.take(finer), hidden
+        self._mass = np.bincount(groups, network.mass)
+        self._network, self._inside = network, 0.0
+        self._unmerged: Array | None = groups
+        self._figures: Figures | None = None
+
+    # These two are computed when first needed. Before Python 3.12, cached_property would let only
+    # one thread at a time do that.
+    @property
+    def merged(self) -> Network:
+        """The network whose nodes are the communities."""
+        if self._unmerged is not None:
+            self._network, self._unmerged = merge(self._network, self._unmerged), None
+            self._inside = 1 - self._network.weight()
+        return self._network
+
+    @property
+    def figures(self) -> Figures:
+        if self._figures is None:
+            shares = np.bincount(self.labels) / len(self.labels)
+            prediction = FOLDS * self._hidden.lift(self.labels, self._mass)
+            effective = np.exp(entr(self._mass).sum())
+            self._figures = Figures(prediction, float(shares @ shares), len(shares), effective)
+        return self._figures
+
+    def quality(self, resolution: float) -> float:
+        """The modularity."""
+        mass = self.merged.mass
+        return self._inside - resolution * float(mass @ mass)
+
+    def joined(self, groups: Array) -> "Partition":
+        """With the communities that have the same group as one."""
+        return Partition(self.merged, groups, self._hidden, self.labels)
+
+    def grown(self, resolution: float, rng: np.random.Generator) -> "Partition":
+        """With whole communities joined where that gains."""
+        groups = louvain(self.merged, resolution, rng)
+        return self if groups.max() + 1 == len(groups) else self.joined(groups)
