@@ -26,6 +26,8 @@ from silencer.experiment.interruption import describe
 
 # Hydra loads a sweeper only from a module of this package, also one that is registered by hand.
 _PLUGIN = "hydra_plugins.silencer"
+# The bundles of jobs that each of joblib's workers gets at least, and the most jobs in one.
+_BUNDLES, _LARGEST_BUNDLE = 12, 8
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ class GridSweeper(Sweeper):
         folder.mkdir(parents=True, exist_ok=True)
         plan = yaml.safe_dump(redacted(OmegaConf.to_container(self.config)), sort_keys=False)
         (folder / "multirun.yaml").write_text(plan)
+        _bundle(self.launcher, len(jobs))
         size, ends = self._batch_size or max(len(jobs), 1), []
         try:
             for first in range(0, len(jobs), size):
@@ -112,6 +115,20 @@ class GridSweeper(Sweeper):
 def register_sweeper() -> None:
     sys.modules[_PLUGIN] = sys.modules[__name__]
     Plugins.instance().register(GridSweeper)
+
+
+def _bundle(launcher: Any, jobs: int) -> None:
+    """Have joblib hand out several jobs at a time, but few enough that its workers end together.
+
+    For each bundle Hydra sends its whole state and looks for its plugins again, which adds a fifth
+    to a short job. Neighbouring jobs also share their graphs and pre-training.
+    """
+    settings = getattr(launcher, "joblib", {})
+    if settings.get("batch_size") == "auto":
+        from joblib import effective_n_jobs
+
+        share = jobs // effective_n_jobs(settings["n_jobs"])
+        settings["batch_size"] = min(share // _BUNDLES + 1, _LARGEST_BUNDLE)
 
 
 def _choices(override: Override) -> list[str]:
