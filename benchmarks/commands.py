@@ -8,21 +8,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from measuring import note, ratio, run, show
+from measuring import COMMAND, Trial, run
 
 HEADLINE = ("dataset=cora", "noise=random")
-# Times what a tracked run does after its imports, with the listeners and without them.
+# Prints the time of a tracked run after its imports, and that of its fit alone.
 TRACKING = """
 import json, sys, time
 from pathlib import Path
 from hydra import compose, initialize_config_dir
 from silencer.experiment import launch
 from silencer.experiment.tracking import store
-from silencer.experiment.config.job import Context
-from silencer.experiment.config.job import Job
+from silencer.experiment.config.job import Context, Job
 from silencer.experiment.run import run_job
 from silencer.core.protocol import ignore
-from silencer.method import run_method
 import silencer
 with initialize_config_dir(launch.config_folder(), version_base="1.3"):
     job = Job(compose("config", ["dataset=pubmed", "model.tol=0"]))
@@ -39,20 +37,22 @@ def _main(folder: str, *arguments: str, **options: object) -> np.ndarray:
     return run("-m", "silencer.main", *arguments, cwd=folder, **options)[0]
 
 
-def runs(data: Path) -> None:
+def runs(trial: Trial) -> None:
     with TemporaryDirectory() as folder:
         cold = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/compiled"}
         for state in ("first run, compiling and creating the store", "second run"):
-            show(f"headline command, {state}", _main(folder, *HEADLINE, env=cold))
+            trial.show(f"headline command, {state}", _main(folder, *HEADLINE, env=cold))
         whole, fit = json.loads(run("-c", TRACKING, cwd=folder)[1].splitlines()[-1])
         newest = max(Path(folder).glob("mlruns/*/*/artifacts"), key=os.path.getmtime)
         size = sum(path.stat().st_size for path in newest.rglob("*"))
-        note(f"tracking adds {whole / fit - 1:.1%} and {size / 1e6:.1f} MB to a fit of {fit:.0f} s")
+        trial.note(
+            "tracking adds {:.2f} s and {:.1f} MB to a fit on Pubmed", whole - fit, size / 1e6
+        )
         tuned = _main(folder, *HEADLINE, "tuning=optuna", "tuning.n_trials=40")
-        show("40 trials on Cora, whole command", tuned)
+        trial.show("40 trials on Cora, whole command", tuned)
 
 
-def sweeps(data: Path) -> None:
+def sweeps(trial: Trial) -> None:
     with TemporaryDirectory() as folder:
         _main(folder)
 
@@ -65,22 +65,23 @@ def sweeps(data: Path) -> None:
             return wall - sum(fit["fit_seconds"] for fit in fits)
 
         each = (beyond_fits("long", 32) - beyond_fits("short", 2)) / 30
-        note(f"a job of a sweep costs {each:.2f} s beyond its fit")
+        trial.note("a job of a sweep costs {:.2f} s beyond its fit", each)
         sweep = ("-m", *HEADLINE, "method=silencer,nmf,leiden,spectral", "seed=range(50)")
-        serial = show(
+        serial = trial.show(
             "200 jobs on Cora, four methods", _main(folder, *sweep, "tracking.experiment=serial")
         )
         parallel = _main(folder, *sweep, "hydra/launcher=joblib")
-        ratio("speed-up", serial, show("the same with joblib", parallel))
+        trial.ratio("speed-up", serial, trial.show("the same with joblib", parallel))
 
 
-def reports(data: Path) -> None:
+def reports(trial: Trial) -> None:
     with TemporaryDirectory() as folder:
         _main(folder, "-m", "noise=none,add", "method=silencer,danmf,nmf,leiden,spectral")
         with closing(sqlite3.connect(Path(folder, "mlruns/mlflow.db"))) as database, database:
             _copy_runs(database, copies=499)
-        command = "from silencer.cli import main; raise SystemExit(main())"
-        show("a report over 5,000 runs", run("-c", command, "report", "silencer", cwd=folder)[0])
+        trial.show(
+            "a report over 5,000 runs", run("-c", COMMAND, "report", "silencer", cwd=folder)[0]
+        )
 
 
 def _copy_runs(database: sqlite3.Connection, copies: int) -> None:

@@ -1,11 +1,10 @@
-"""The library: Silencer and auto beside their peers, at scale, and every other method."""
+"""The library: Silencer beside its peers and at scale, every other method, and the noises."""
 
 import os
-from pathlib import Path
 
 import numpy as np
-from graphs import loading
-from measuring import note, ratio, show, timed
+from graphs import block_model, loading
+from measuring import Trial, timed
 
 import silencer
 from silencer.catalogue import METHODS, NEED_ATTRIBUTES
@@ -27,11 +26,6 @@ for rank in {sizes}:
     model.fit_transform(X)
     X = model.components_
 """
-LEIDEN = """
-import igraph
-from silencer.core.graph import edge_list
-network = igraph.Graph(graph.n_nodes, np.column_stack(edge_list(graph.adjacency)[:2]))
-"""
 METHOD = """
 import silencer
 from silencer.catalogue import load_method
@@ -42,41 +36,45 @@ run_method(method, silencer.load_dataset("karate"), 2, 0)
 """
 
 
-def _whole_fit(data: Path, name: str) -> tuple[str, np.ndarray]:
+def _whole_fit(trial: Trial, name: str) -> tuple[str, np.ndarray]:
     """Code that loads the network as A, and Silencer's figures on it at the full work."""
-    A, sizes, path = silencer.load_dataset(name).adjacency, TABLE_I[name], data / f"{name}.npy"
+    A, sizes, path = (
+        silencer.load_dataset(name).adjacency,
+        TABLE_I[name],
+        trial.data / f"{name}.npy",
+    )
     np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
     load = LOAD.format(path=str(path), shape=A.shape)
     fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, {EQUAL_WORK}).fit(A)"
     warm = WARM_SILENCER if name == "pubmed" else fit  # the same fit, where that is cheap
     ours = timed(f"{load}import silencer\n{warm}", fit)
-    return load, show(f"{name}: Silencer, whole fit", ours)
+    return load, trial.show(f"{name}: Silencer, whole fit", ours)
 
 
-def core(data: Path) -> None:
+def core(trial: Trial) -> None:
     """Equal work: Table I's layers, 100 pre-training iterations and 400 sweeps."""
     for name, sizes in TABLE_I.items():
-        load, ours = _whole_fit(data, name)
+        load, ours = _whole_fit(trial, name)
         case = f"{name}: scikit-learn's pre-training alone"
-        if name == "pubmed":  # all 100 iterations take twenty minutes, and each costs the same
+        if name == "pubmed":  # all 100 iterations take many minutes, and each costs the same
             one, two = _scikit_learn(load, sizes, 1), _scikit_learn(load, sizes, 2)
-            theirs = show(f"{case}, projected", one + (two - one) * [99, 99, 1])
+            theirs = trial.show(f"{case}, projected", one + (two - one) * [99, 99, 1])
         else:
-            theirs = show(case, _scikit_learn(load, sizes, 100))
-        ratio("against Silencer", theirs, ours)
+            theirs = trial.show(case, _scikit_learn(load, sizes, 100))
+        trial.ratio("against Silencer", theirs, ours)
 
 
-def karateclub(data: Path) -> None:
+def karateclub(trial: Trial) -> None:
     """The same work. karateclub needs an environment of its own, with Python 3.9."""
     if not (python := os.environ.get("KARATECLUB_PYTHON")):
-        note("skipped: KARATECLUB_PYTHON is not set")
+        trial.note("skipped: KARATECLUB_PYTHON is not set")
         return
     for name in ("email", "cora"):
-        load, ours = _whole_fit(data, name)
+        load, ours = _whole_fit(trial, name)
         setup = f"{load}import karateclub, networkx\nnetwork = networkx.Graph(A)"
         fit = f"karateclub.DANMF({TABLE_I[name]}, pre_iterations=100, iterations=400).fit(network)"
-        theirs = show(f"{name}: karateclub's DANMF", timed(setup, fit, python=python))
-        ratio("against Silencer", theirs, ours)
+        theirs = trial.show(f"{name}: karateclub's DANMF", timed(setup, fit, python=python))
+        trial.ratio("against Silencer", theirs, ours)
 
 
 def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
@@ -84,67 +82,55 @@ def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
     return timed(setup, SKLEARN.format(sizes=sizes, iterations=iterations))
 
 
-def methods(data: Path) -> None:
+def methods(trial: Trial) -> None:
     """Every method on Pubmed, with the library's defaults."""
     for name in (name for name in METHODS if name not in NEED_ATTRIBUTES):
-        show(f"pubmed: {name}", timed(METHOD.format(name=name), "run_method(method, graph, 3, 0)"))
-    mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
-    show("pubmed: mixed noise, then silencer_nmf", timed(METHOD.format(name="silencer_nmf"), mixed))
-    setup = f"import silencer\n{WARM_AUTO}\ngraph = silencer.load_dataset('cora')"
-    show("cora: auto", timed(setup, "silencer.detect(graph, 7)"))
-
-
-def _auto_and_leiden(case: str, load: str, k: int | None = None) -> tuple:
-    ours = show(f"{case}: auto", timed(load + WARM_AUTO, f"silencer.detect(graph, {k})"))
-    leiden = 'network.community_leiden("modularity", n_iterations=2)'
-    theirs = show(f"{case}: igraph's Leiden", timed(load + LEIDEN, leiden))
-    ratio("auto against Leiden", ours, theirs)
-    return ours, theirs
-
-
-def scale(data: Path) -> None:
-    """Block models with 40 blocks."""
-    small, large = loading(data, 10_000, 40), loading(data, 100_000, 40)
-    fit = "silencer.Silencer(40, layers=(256, 64)).fit(graph)"
-    before = show("100,000 edges: Silencer, layers 256-64", timed(small + WARM_SILENCER, fit))
-    after = show("1,000,000 edges: Silencer, layers 256-64", timed(large + WARM_SILENCER, fit))
-    ratio("growth", after, before)
-    before_both = _auto_and_leiden("100,000 edges", small)
-    after_both = _auto_and_leiden("1,000,000 edges", large)
-    for name, late, early in zip(("auto", "Leiden"), after_both, before_both, strict=True):
-        ratio(f"growth of {name}", late, early)
-
-
-def shapes(data: Path) -> None:
-    """A million edges in awkward shapes."""
-    _auto_and_leiden("k = 2, given", loading(data, 100_000, 2), 2)
-    _auto_and_leiden("k = 500, given", loading(data, 100_000, 500), 500)
-    _auto_and_leiden("a hub of degree 100,000", loading(data, 100_000, 40, hub=100_000))
-    _auto_and_leiden("2,000 components", loading(data, 100_000, 2000, mixing=0))
-    fit = "silencer.Silencer(4, model={!r}, layers=(32,)).fit(graph)"
-    for model in ("danmf", "nmf"):
-        plain, hub = (
-            timed(loading(data, 100_000, 4, hub=degree) + WARM_SILENCER, fit.format(model))
-            for degree in (0, 100_000)
+        trial.show(
+            f"pubmed: {name}", timed(METHOD.format(name=name), "run_method(method, graph, 3, 0)")
         )
-        show(f"k = 4 with that hub: Silencer over {model}", hub)
-        ratio("against no hub", hub, plain)
+    mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
+    trial.show(
+        "pubmed: mixed noise, then silencer_nmf", timed(METHOD.format(name="silencer_nmf"), mixed)
+    )
+    setup = f"import silencer\n{WARM_AUTO}\ngraph = silencer.load_dataset('cora')"
+    trial.show("cora: auto", timed(setup, "silencer.detect(graph, 7)"))
 
 
-def attributes(data: Path) -> None:
+def scale(trial: Trial) -> None:
+    """Silencer on block models."""
+
+    def fit(call: str, *settings: float) -> np.ndarray:
+        load = loading(trial.data, block_model, *settings)
+        return timed(load + WARM_SILENCER, f"silencer.Silencer({call}).fit(graph)")
+
+    small, large = (
+        trial.show(
+            f"{10 * n:,} edges, 40 blocks: layers 256-64", fit("40, layers=(256, 64)", n, 40)
+        )
+        for n in (10_000, 100_000)
+    )
+    trial.ratio("growth", large, small)
+    for model in ("danmf", "nmf"):
+        call = f"4, model={model!r}, layers=(32,)"
+        plain, hub = (fit(call, 100_000, 4, 0.3, degree) for degree in (0, 100_000))
+        trial.show(f"1,000,000 edges, 4 blocks and a hub of degree 100,000: over {model}", hub)
+        trial.ratio("against no hub", hub, plain)
+
+
+def attributes(trial: Trial) -> None:
     """Cora with its words, and 40 blocks with 100 numbers for each node."""
     cora = "silencer.detect(silencer.load_dataset('cora'), 7, attributes=True)"
-    show("cora: auto with attributes", timed(f"import silencer\n{cora}", cora))
+    trial.show("cora: auto with attributes", timed(f"import silencer\n{cora}", cora))
     table = (
-        "rng, blocks = np.random.default_rng(0), silencer.detect(graph, 40).labels\n"
-        "table = 0.4 * rng.normal(size=(40, 100))[blocks] + rng.normal(size=(100_000, 100))"
+        "rng = np.random.default_rng(0)\n"
+        "table = 0.4 * rng.normal(size=(40, 100))[truth] + rng.normal(size=(100_000, 100))"
     )
-    setup = f"{loading(data, 100_000, 40)}{cora}\n{table}"
+    setup = f"{loading(trial.data, block_model, 100_000, 40)}{cora}\n{table}"
     fit = "silencer.detect(graph, attributes=table)"
-    show("1,000,000 edges: auto with 100 attributes", timed(setup, fit))
+    trial.show("1,000,000 edges: auto with 100 attributes", timed(setup, fit))
 
 
-def linear(data: Path) -> None:
+def linear(trial: Trial) -> None:
     """The noises and the metrics, from one to ten million edges."""
     setup = (
         "from silencer.noise.random import *\nfrom silencer.core.metrics import *\n"
@@ -159,8 +145,9 @@ def linear(data: Path) -> None:
         "all metrics": "agreement(truth, labels), modularity(graph.adjacency, labels)",
     }
     for case, statement in cases.items():
-        small, large = (timed(loading(data, n, 40) + setup, statement) for n in (10**5, 10**6))
-        ratio("growth from 1,000,000", show(f"10,000,000 edges: {case}", large), small)
+        loads = (loading(trial.data, block_model, n, 40) for n in (10**5, 10**6))
+        small, large = (timed(load + setup, statement) for load in loads)
+        trial.ratio("growth from 1,000,000", trial.show(f"10,000,000 edges: {case}", large), small)
 
 
-GROUPS = (core, karateclub, methods, scale, shapes, attributes, linear)
+GROUPS = (core, karateclub, methods, scale, attributes, linear)

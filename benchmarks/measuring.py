@@ -1,14 +1,16 @@
-"""Timing cases in fresh processes, and printing them as rows of a Markdown table."""
+"""Timing cases in fresh processes, and collecting their figures and ratios."""
 
 import json
 import subprocess
 import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-HEADER = "| Case | Wall s | CPU s | Peak MB |\n| --- | --- | --- | --- |"
+#: The `silencer` command, as code for ``python -c``.
+COMMAND = "from silencer.cli import main; raise SystemExit(main())"
 
 # A child's peak memory starts at its parent's, so a small process starts each case.
 _MEASURE = """
@@ -25,7 +27,8 @@ import json, time
 {setup}
 start = time.perf_counter(), time.process_time()
 {statement}
-print(json.dumps([time.perf_counter() - start[0], time.process_time() - start[1]]))
+times = time.perf_counter() - start[0], time.process_time() - start[1]
+print(json.dumps([*times, {score}]))
 """
 
 
@@ -40,32 +43,48 @@ def run(
     return np.array(figures), output
 
 
+def scored(setup: str, statement: str, score: str, **options: Any) -> tuple[np.ndarray, float]:
+    """The times of `statement` alone with the whole process's peak memory, and then `score`."""
+    code = _TIMED.format(setup=setup, statement=statement, score=score)
+    figures, output = run("-c", code, **options)
+    wall, cpu, value = json.loads(output.splitlines()[-1])
+    return np.array([wall, cpu, figures[2]]), value
+
+
 def timed(setup: str, statement: str, **options: Any) -> np.ndarray:
-    """The times of `statement` alone, and the peak memory of the whole process."""
-    figures, output = run("-c", _TIMED.format(setup=setup, statement=statement), **options)
-    return np.array([*json.loads(output.splitlines()[-1]), figures[2]])
+    return scored(setup, statement, "0", **options)[0]
 
 
-def show(case: str, figures: np.ndarray) -> np.ndarray:
-    wall, cpu, peak = figures
-    print(f"| {case} | {wall:.2f} | {cpu:.2f} | {peak / 1e6:,.0f} |", flush=True)
-    return figures
+@dataclass
+class Trial:
+    """One run of a group of cases. Its ratios compare cases of this run only."""
+
+    #: Where generated inputs are kept.
+    data: Path
+    #: A row is the templates of its cells, and the figures that they refer to by position.
+    rows: list[tuple[list[str], list[float]]] = field(default_factory=list)
+
+    def show(self, case: str, figures: np.ndarray, ari: float | None = None) -> np.ndarray:
+        cells = [case, "{0:.2f}", "{1:.2f}", "{2:.0f}", "" if ari is None else "{3:.3f}"]
+        self.rows.append((cells, [*figures / [1, 1, 1e6], ari or 0]))
+        return figures
+
+    def ratio(self, case: str, figures: np.ndarray, others: np.ndarray) -> None:
+        cells = [f"… {case}", "{0:.2f}x", "{1:.2f}x", "{2:.2f}x", ""]
+        self.rows.append((cells, list(figures / others)))
+
+    def note(self, template: str, *figures: float) -> None:
+        self.rows.append(([f"… {template}", "", "", "", ""], list(figures)))
+
+    def measure(self, case: str, code: str, *arguments: object, status: int = 0) -> np.ndarray:
+        """Time a whole process, with its start-up."""
+        return self.show(case, run("-c", code, *arguments, status=status)[0])
 
 
-def ratio(case: str, figures: np.ndarray, others: np.ndarray) -> None:
-    print("| … {} | {:.2f}x | {:.2f}x | {:.2f}x |".format(case, *figures / others), flush=True)
-
-
-def note(text: str) -> None:
-    print(f"| … {text} | | | |", flush=True)
-
-
-def measure(case: str, code: str, *arguments: object, status: int = 0) -> np.ndarray:
-    return show(case, run("-c", code, *arguments, status=status)[0])
-
-
-def growth(case: str, code: str, paths: list[Path], edges: list[int]) -> None:
-    small, large = (
-        measure(f"{case}, {m:,} edges", code, p) for m, p in zip(edges, paths, strict=True)
-    )
-    ratio("growth", large, small)
+def medians(trials: list[Trial]) -> list[list[str]]:
+    """The cells of a table in which every figure and ratio is its median over the trials."""
+    table = []
+    for rows in zip(*(trial.rows for trial in trials), strict=True):
+        middle = np.median([figures for _, figures in rows], axis=0)
+        table.append([cell.format(*middle) for cell in rows[0][0]])
+    return table

@@ -8,22 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import networkx
-import numpy as np
-import pandas as pd
 import scipy.io
 import scipy.sparse
-from measuring import growth, measure, note, run, show
+from graphs import noisy_list
+from measuring import COMMAND, Trial, run
 
 import silencer
-from silencer.baselines.leiden import Leiden
-from silencer.core.graph import Graph, edge_list
-from silencer.core.metrics import agreement
-from silencer.datasets.generators import lfr
+from silencer.core.graph import Graph
 from silencer.io.write import write_edge_list
-from silencer.method import run_method
-from silencer.noise.random import Add
 
-COMMAND = "from silencer.cli import main; raise SystemExit(main())"
 READ = "import sys, silencer; silencer.read_graph(sys.argv[1])"
 PANDAS = """
 import sys, pandas as pd
@@ -32,36 +25,18 @@ pd.factorize(pd.concat([table.source, table.target]))
 """
 
 
-def noisy_list(data: Path, edges: int) -> Path:
-    """An LFR graph with 25% false edges added and text names, in shuffled lines; and its truth."""
-    path = data / f"lfr-{edges}.csv"
-    if not path.exists():
-        rng, n = np.random.default_rng(0), edges // 10
-        clean = lfr(n, degree=17)
-        names = np.array([f"user_{i:08x}" for i in rng.choice(2**32, n, replace=False)], object)
-        pd.DataFrame({"node": names, "class": clean.truth}).to_csv(
-            path.with_suffix(".truth"), index=False
-        )
-        sources, targets, _ = edge_list(Add(0.25).apply(clean, 0).graph.adjacency)
-        rows = rng.permutation(len(sources))[:edges]
-        pd.DataFrame({"source": names[sources[rows]], "target": names[targets[rows]]}).to_csv(
-            path, index=False
-        )
-    return path
-
-
-def small(data: Path) -> None:
-    write_edge_list(silencer.load_dataset("karate"), data / "karate.csv")
-    measure("`import silencer`", "import silencer")
-    measure("`silencer detect --help`", COMMAND, "detect", "--help")
+def small(trial: Trial) -> None:
+    write_edge_list(silencer.load_dataset("karate"), trial.data / "karate.csv")
+    trial.measure("`import silencer`", "import silencer")
+    trial.measure("`silencer detect --help`", COMMAND, "detect", "--help")
     with TemporaryDirectory() as cache:
         for state in ("first run, compiling", "warm"):
             cold = os.environ | {"NUMBA_CACHE_DIR": cache}
-            figures, _ = run("-c", COMMAND, "detect", data / "karate.csv", env=cold)
-            show(f"`silencer detect`, Karate, {state}", figures)
+            figures, _ = run("-c", COMMAND, "detect", trial.data / "karate.csv", env=cold)
+            trial.show(f"`silencer detect`, Karate, {state}", figures)
 
 
-def limits(data: Path) -> None:
+def limits(trial: Trial) -> None:
     files = {
         "nodes.mtx": b"%%%%MatrixMarket matrix coordinate pattern general\n%d %d 1\n1 2\n"
         % (10**12, 10**12),
@@ -73,22 +48,11 @@ def limits(data: Path) -> None:
         "line.csv": b"a" * 10**7,
     }
     for name, content in files.items():
-        (data / name).write_bytes(content)
-        measure(f"refusing {name}", COMMAND, "detect", data / name, status=1)
+        (trial.data / name).write_bytes(content)
+        trial.measure(f"refusing {name}", COMMAND, "detect", trial.data / name, status=1)
 
 
-def report(data: Path) -> None:
-    path, output = noisy_list(data, 200_000), data / "communities.csv"
-    arguments = ["detect", path, "-o", output, "--html", data / "report.html"]
-    measure("200,000 edges to CSV and HTML", COMMAND, *arguments)
-    graph = silencer.read_graph(path, truth=path.with_suffix(".truth"))
-    ours = pd.read_csv(output, index_col="node").community[graph.nodes].to_numpy()
-    theirs = run_method(Leiden(), graph, None, 0).labels
-    ami = [agreement(graph.truth, labels)["ami"] for labels in (ours, theirs)]
-    note("AMI {:.3f}; Leiden's {:.3f}".format(*ami))
-
-
-def formats(data: Path) -> None:
+def formats(trial: Trial) -> None:
     def network(graph: Graph) -> networkx.Graph:
         return networkx.from_scipy_sparse_array(graph.adjacency)
 
@@ -109,25 +73,27 @@ def formats(data: Path) -> None:
             path, index=False
         ),
     }
-    sizes = [20_000, 200_000]
+    edges = noisy_list(trial.data, 200_000)
     for suffix, writer in writers.items():
-        paths = [noisy_list(data, edges).with_suffix(f".{suffix}") for edges in sizes]
-        for path in paths:
-            if not path.exists():
-                writer(silencer.read_graph(path.with_suffix(".csv")), path)
-        growth(f"reading .{suffix}", READ, paths, sizes)
+        path = edges.with_suffix(f".{suffix}")
+        if not path.exists():
+            writer(silencer.read_graph(edges), path)
+        trial.measure(f"200,000 edges as .{suffix}", READ, path)
 
 
-def read(data: Path) -> None:
-    sizes = [1_000_000, 10_000_000]
-    paths = [noisy_list(data, edges) for edges in sizes]
-    growth("reading CSV", READ, paths, sizes)
-    growth("pandas: read_csv and factorize", PANDAS, paths, sizes)
+def read(trial: Trial) -> None:
+    """CSV files: reading them, the same in pandas, and the whole command."""
+    cases = {
+        "reading": (READ,),
+        "pandas' read_csv and factorize": (PANDAS,),
+        "from file to CSV": (COMMAND, "detect", "-o", trial.data / "communities.csv"),
+    }
+    for case, arguments in cases.items():
+        small, large = (
+            trial.measure(f"{edges:,} edges: {case}", *arguments, noisy_list(trial.data, edges))
+            for edges in (1_000_000, 10_000_000)
+        )
+        trial.ratio("growth", large, small)
 
 
-def whole(data: Path) -> None:
-    arguments = ["detect", noisy_list(data, 10_000_000), "-o", data / "communities.csv"]
-    measure("10,000,000 edges from file to CSV", COMMAND, *arguments)
-
-
-GROUPS = (small, limits, report, formats, read, whole)
+GROUPS = (small, limits, formats, read)

@@ -6,7 +6,6 @@ import igraph
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 
 from silencer.auto import Auto
 from silencer.baselines.danmf import DANMF
@@ -29,6 +28,7 @@ from silencer.method import run_method
 from silencer.noise.mixed import Mixed
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF, ShallowNMF, Training
+from tests.support.graphs import graph_of
 
 SHORT = {"pretrain_iter": 20, "rounds": 4, "sweeps": 25}
 DEEP = DeepNMF(**SHORT)
@@ -55,8 +55,9 @@ CHOOSE_K = {"auto", "leiden", "infomap", "leiden+decoys"}
 NEED_SPARSE |= CHOOSE_K
 
 
-def graph_of(network, isolated=0, weights=None):
-    sources, targets, _ = edge_list(csr_array(nx.to_scipy_sparse_array(network)))
+def variant_of(network, isolated=0, weights=None):
+    """The network with further nodes that have no edge, or with other weights."""
+    sources, targets, _ = edge_list(graph_of(nx.convert_node_labels_to_integers(network)).adjacency)
     n = len(network) + isolated
     return Graph(np.arange(n), from_edges(n, sources, targets, weights))
 
@@ -65,18 +66,18 @@ PLANTED = nx.planted_partition_graph(2, 20, 0.7, 0.02, seed=0)
 WEIGHTS = np.random.default_rng(0).uniform(1, 3, PLANTED.number_of_edges())
 #: These have two communities that any method should find.
 CLEAR = {
-    "disconnected": graph_of(nx.planted_partition_graph(2, 20, 0.7, 0, seed=0)),
-    "isolated nodes": graph_of(PLANTED, isolated=3),
-    "heavy weights": graph_of(PLANTED, weights=1e9 * WEIGHTS),
-    "light weights": graph_of(PLANTED, weights=1e-9 * WEIGHTS),
+    "disconnected": variant_of(nx.planted_partition_graph(2, 20, 0.7, 0, seed=0)),
+    "isolated nodes": variant_of(PLANTED, isolated=3),
+    "heavy weights": variant_of(PLANTED, weights=1e9 * WEIGHTS),
+    "light weights": variant_of(PLANTED, weights=1e-9 * WEIGHTS),
 }
 GRAPHS = CLEAR | {
-    "star": graph_of(nx.star_graph(12)),
-    "clique": graph_of(nx.complete_graph(8)),
-    "no triangles": graph_of(nx.grid_2d_graph(4, 5)),
-    "one edge": graph_of(nx.path_graph(2)),
-    "one edge among isolated nodes": graph_of(nx.path_graph(2), isolated=4),
-    "path of three": graph_of(nx.path_graph(3)),
+    "star": variant_of(nx.star_graph(12)),
+    "clique": variant_of(nx.complete_graph(8)),
+    "no triangles": variant_of(nx.grid_2d_graph(4, 5)),
+    "one edge": variant_of(nx.path_graph(2)),
+    "one edge among isolated nodes": variant_of(nx.path_graph(2), isolated=4),
+    "path of three": variant_of(nx.path_graph(3)),
 }
 
 
@@ -111,7 +112,7 @@ def test_labels_every_node_or_refuses_and_does_the_same_again(name, shape):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_runs_under_mixed_noise_or_names_a_method_that_does(name):
-    result = outcome(METHODS[name], Mixed(rank=2).apply(graph_of(PLANTED), 0).graph)
+    result = outcome(METHODS[name], Mixed(rank=2).apply(variant_of(PLANTED), 0).graph)
     if name in NEED_SPARSE:
         assert "needs a sparse graph" in result
     else:
@@ -120,7 +121,7 @@ def test_runs_under_mixed_noise_or_names_a_method_that_does(name):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_without_k_it_chooses_one_or_asks(name):
-    result = outcome(METHODS[name], graph_of(PLANTED), k=None)
+    result = outcome(METHODS[name], variant_of(PLANTED), k=None)
     assert result.n_communities == 2 if name in CHOOSE_K else "needs k" in result
 
 
@@ -134,5 +135,5 @@ def test_leaves_global_random_state_alone(name):
     expected = draws()
     random.setstate(state[0])
     np.random.set_state(state[1])  # noqa: NPY002
-    run_method(METHODS[name], graph_of(PLANTED), 2, seed=1)
+    run_method(METHODS[name], variant_of(PLANTED), 2, seed=1)
     assert draws() == expected

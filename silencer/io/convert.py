@@ -1,6 +1,5 @@
 """Graphs from the objects of networkx, igraph, SciPy, NumPy and pandas."""
 
-import sys
 from collections.abc import Iterator, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,6 +11,7 @@ from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import require
 from silencer.core.graph import Graph, is_standard
 from silencer.io.edges import Edges, merge, objects
+from silencer.io.libraries import is_a
 from silencer.io.matrix import from_matrix, real_numbers
 from silencer.io.network import columns, described
 from silencer.io.options import Options
@@ -84,22 +84,22 @@ def _with_checked_attributes(graph: Graph) -> Graph:
 
 def lists_its_nodes(data: GraphLike) -> bool:
     """Whether `data` can hold a node without edges, as a graph or a matrix can."""
-    is_graph = isinstance(data, Graph) or _is(data, "networkx", "Graph")
+    is_graph = isinstance(data, Graph) or is_a(data, "networkx", "Graph")
     shape: Any = getattr(data, "shape", ())
     is_matrix = issparse(data) or (len(shape) == 2 and shape[0] == shape[1])
-    return is_graph or is_matrix or _is(data, "igraph", "Graph")
+    return is_graph or is_matrix or is_a(data, "igraph", "Graph")
 
 
 def from_object(data: Any, options: Options) -> Edges:
     """Nodes keep their objects and, except from a table, their order."""
     options.refuse("a Python object", "skip_rows", "network", "sheet", "separator")
-    if _is(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
+    if is_a(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
         data = data.to_frame("weight")
-    if _is(data, "pandas", "DataFrame"):
+    if is_a(data, "pandas", "DataFrame"):
         return _from_rows(data, options)
-    if _is(data, "networkx", "Graph") or _is(data, "igraph", "Graph"):
+    if is_a(data, "networkx", "Graph") or is_a(data, "igraph", "Graph"):
         options.refuse("a graph", "source", "layout", "two_mode")
-        return (_from_networkx if _is(data, "networkx", "Graph") else _from_igraph)(data, options)
+        return (_from_networkx if is_a(data, "networkx", "Graph") else _from_igraph)(data, options)
     if isinstance(data, Graph):
         options.refuse("a Graph", "source", "weight", "layout", "two_mode")
         edges = from_matrix(data.sparse("a reader option"), options)
@@ -119,11 +119,6 @@ def from_object(data: Any, options: Options) -> Edges:
         return _from_rows(data if isinstance(data, list | tuple) else np.asarray(data), options)
     options.refuse("a matrix", "source", "weight")
     return from_matrix(data, options)
-
-
-def _is(data: Any, library: str, name: str) -> bool:
-    # An object of a library that nobody has imported cannot exist.
-    return isinstance(data, getattr(sys.modules.get(library), name, ()))
 
 
 def _lists_edges(data: Any, options: Options) -> bool:

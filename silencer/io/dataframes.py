@@ -13,7 +13,7 @@ from silencer.io.edges import Edges, objects
 from silencer.io.matrix import from_matrix, real_numbers
 from silencer.io.options import Options
 from silencer.io.tables.frames import as_text, from_columns
-from silencer.io.tables.listings import column_notes
+from silencer.io.tables.listings import GEPHI_TYPE, GEPHI_UNDIRECTED, column_notes
 from silencer.io.tables.readings import Reading, judge, propose
 from silencer.io.tables.table import SAMPLE_ROWS, Table
 
@@ -30,6 +30,8 @@ def from_frame(frame: pd.DataFrame, options: Options) -> Edges:
     index = frame.index
     plain = index.nlevels == 1 and index.name is None and pd.api.types.is_integer_dtype(index)
     columns = _columns(frame, not plain)
+    # A sample as text settles the reading. A list of edges is then taken from the frame itself,
+    # and any other layout from the text of all rows.
     table = _table(columns, len(frame) // SAMPLE_ROWS + 1)
     reading, *rivals = propose(table, options)
     if not rivals and reading.layout == "edges":
@@ -40,6 +42,7 @@ def from_frame(frame: pd.DataFrame, options: Options) -> Edges:
         table = _table(columns := _columns(frame, unnamed or not plain), 1)
         reading, *rivals = propose(table, replace(options, layout=reading.layout))
     edges = judge(table, [reading, *rivals]).sorted()
+    # Give each node back the object whose text is its name.
     cells = list(columns.values())
     known: dict[str, Any] = {}
     for values in [
@@ -116,9 +119,9 @@ def _listed(columns: dict[tuple[int, str], pd.Series], rows: pd.Index, reading: 
             column = column.map(lambda values: values.get(key, 1))
         weights = real_numbers(column, f"the column {key!r}")
     edges = Edges(nodes, codes[0], codes[1], weights, notes, place)
-    if "Type" in table.names:  # Gephi declares each edge directed or undirected
-        kind = at[table.positions[table.names.index("Type")]]
-        edges = replace(edges, undirected=kind.isin(["Undirected", "undirected"]).to_numpy())
+    if GEPHI_TYPE in table.names:
+        kind = at[table.positions[table.names.index(GEPHI_TYPE)]]
+        edges = replace(edges, undirected=kind.isin(GEPHI_UNDIRECTED).to_numpy())
     if nodes.dtype != object:
         return edges.reordered(np.argsort(nodes))
     if all(isinstance(node, str) for node in nodes):

@@ -25,7 +25,7 @@ from silencer.method import run_method
 KARATE = csr_array(nx.to_numpy_array(nx.karate_club_graph(), weight=None))
 
 
-def graph_of(A):
+def from_matrix(A):
     return Graph(np.arange(A.shape[0]), A)
 
 
@@ -97,8 +97,8 @@ def test_ne_keeps_the_largest_entries_and_says_so():
     A = np.triu(np.random.default_rng(0).random((40, 40)), 1)
     cut = enhance(csr_array(A + A.T), 0.9, 20, 5).toarray()
     np.testing.assert_allclose(cut, dense_ne(A + A.T, 0.9, keep=5), atol=2e-4)
-    assert "approximation" in run_method(NE(Leiden(), keep=5), graph_of(KARATE), 2, 0).notes
-    assert not run_method(NE(Leiden()), graph_of(KARATE), 2, 0).notes
+    assert "approximation" in run_method(NE(Leiden(), keep=5), from_matrix(KARATE), 2, 0).notes
+    assert not run_method(NE(Leiden()), from_matrix(KARATE), 2, 0).notes
 
 
 def test_a_quadratic_method_refuses_a_huge_graph_and_names_another(monkeypatch):
@@ -106,7 +106,7 @@ def test_a_quadratic_method_refuses_a_huge_graph_and_names_another(monkeypatch):
     n = 1_000_000
     matching = from_edges(n, np.arange(0, n, 2), np.arange(1, n, 2))
     with pytest.raises(InputError, match=r"ne would need about .* hours.*leiden"):
-        run_method(NE(), graph_of(matching), 2, 0)
+        run_method(NE(), from_matrix(matching), 2, 0)
 
 
 @given(weighted_graphs())
@@ -143,7 +143,7 @@ def test_edmot_finds_k_modules_unless_louvain_chooses_their_number(modules, coun
 
     # Four cliques in a chain, each sharing a node with the next.
     network = nx.compose_all(nx.complete_graph(range(i, i + 8)) for i in range(0, 28, 7))
-    run_method(EdMot(Spy(), modules=modules), graph_of(adjacency(network)), 2, 0)
+    run_method(EdMot(Spy(), modules=modules), from_matrix(adjacency(network)), 2, 0)
     assert connected_components(seen[0] > adjacency(network))[0] == count
 
 
@@ -161,7 +161,7 @@ def test_edmot_keeps_a_hub_s_cliques_implicit():
 
 @pytest.mark.parametrize("wrapper", [ND, NE, EdMot])
 def test_wraps_any_detector_and_enhances_once_for_all_of_them(wrapper):
-    graph, memo = graph_of(adjacency(nx.ring_of_cliques(3, 12))), Memo()
+    graph, memo = from_matrix(adjacency(nx.ring_of_cliques(3, 12))), Memo()
     with memo.active():
         for detector in Leiden(), Spectral():
             labels = run_method(wrapper(detector), graph, 3, 0).labels
@@ -172,7 +172,7 @@ def test_wraps_any_detector_and_enhances_once_for_all_of_them(wrapper):
 
 def test_leiden_matches_its_resolution_to_k_unless_given_one():
     # Resolution 1 merges neighbouring cliques of a long ring.
-    graph = graph_of(adjacency(nx.ring_of_cliques(40, 4)))
+    graph = from_matrix(adjacency(nx.ring_of_cliques(40, 4)))
     assert run_method(Leiden(), graph, 40, 0).n_communities == 40
     fixed = run_method(Leiden(resolution=1), graph, 40, 0)
     assert fixed.n_communities < 30
@@ -181,7 +181,7 @@ def test_leiden_matches_its_resolution_to_k_unless_given_one():
 
 def test_leiden_follows_the_weights():
     same = np.arange(12)[:, None] % 2 == np.arange(12) % 2
-    graph = graph_of(csr_array((1 + 9.0 * same) * (1 - np.eye(12))))
+    graph = from_matrix(csr_array((1 + 9.0 * same) * (1 - np.eye(12))))
     assert agreement(np.arange(12) % 2, run_method(Leiden(), graph, 2, 0).labels)["ari"] == 1
 
 

@@ -117,11 +117,37 @@ def test_more_trials_go_on_with_the_stored_study(project):
         assert not experiment(*arguments, f"tuning.n_trials={n_trials}")
     params = runs()[-1].data.params
     study = optuna.load_study(study_name=None, storage=f"sqlite:///{project}/mlruns/optuna.db")
-    assert len({trial.params["model.lam"] for trial in study.trials}) == len(study.trials) == 4
+    assert len({trial.params.get("model.lam") for trial in study.trials}) == len(study.trials) == 4
     assert all(1 < trial.params["scheduler.eta"] <= 2.05 for trial in study.trials)
-    assert float(params["model.lam"]) == study.best_params["model.lam"]
+    assert params["model.lam"] == str(study.best_params.get("model.lam"))
     assert study.trials[0].params["scheduler.eta"] == 1.5  # the configured value
     assert (params["tuning.objective"], params["tuning.on_labels"]) == ("modularity", "False")
+
+
+def test_a_methods_own_choice_competes_in_the_first_trial(project, monkeypatch):
+    monkeypatch.setattr(plots, "log_study_plots", lambda *_: None)
+    spoil = "if self.x is not None: labels[:5] = 2"
+    body = f"labels = silencer.load_dataset('karate').truth.copy()\n{spoil}"
+    method = add_method("choosing", body, SPACE)
+    source = Path("choosing.py").read_text()
+    Path("choosing.py").write_text(source.replace("x: float = 0.5", "x: float | None = None"))
+    assert not experiment(*method, "tuning=optuna", "tuning.n_trials=3", "tuning.n_seeds=1")
+    assert [run.data.metrics["nmi"] == 1 for run in runs(role="trial")] == [True, False, False]
+    assert runs()[0].data.metrics["nmi"] == 1
+
+
+@pytest.mark.parametrize(("dataset", "start"), [("karate", "autoencoder"), ("ba", "plain")])
+def test_the_papers_protocol_keeps_the_papers_start(dataset, start, project, monkeypatch):
+    monkeypatch.setattr(plots, "log_study_plots", lambda *_: None)
+    small = ["dataset.n=60", "k=3"] if dataset == "ba" else []
+    study = ["tuning=paper", "tuning.n_trials=2", "tuning.n_seeds=1"]
+    assert not experiment(
+        "-m", f"dataset={dataset}", "method=silencer,edmot", *study, *small, *QUICK
+    )
+    ours, edmot = (run.data.params for run in runs())
+    assert (ours["model.pretraining"], ours["model.readout"]) == (start, "u")
+    assert (ours["tuning.keys"], edmot["tuning.keys"]) == ("model.lam,scheduler.eta", "model.lam")
+    assert edmot["method.modules"] == "louvain"
 
 
 def test_settings_called_name_and_seed_make_a_run_of_their_own(project):
@@ -172,6 +198,16 @@ def test_a_study_leaves_the_running_trial_of_another_folder_alone(project, monke
     assert not experiment(*arguments)
     assert study.tell(theirs, 0.0).state == optuna.trial.TrialState.COMPLETE
     assert [x for _, x in calls()] == [0.1, 0.1, 0.3, 0.9, 0.3]
+
+
+@pytest.mark.system
+def test_bundles_of_parallel_jobs_run_each_once_and_a_failure_spoils_no_other(project):
+    method = add_method("bundled", "if seed == 7: raise KeyError('seven')")
+    launcher = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+    command = [*COMMAND, "-m", *method, *launcher, "seed=range(50)"]
+    assert "1 of the jobs failed" in subprocess.run(command, capture_output=True, text=True).stderr
+    ends = sorted((int(run.data.params["seed"]), run.info.status) for run in runs())
+    assert ends == [(seed, "FAILED" if seed == 7 else "FINISHED") for seed in range(50)]
 
 
 @pytest.mark.system

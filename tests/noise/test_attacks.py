@@ -5,22 +5,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph, from_edges
 from silencer.noise.dice import Dice
 from silencer.noise.qattack import TARGETS, QAttack
 from silencer.noise.rewirings import Rewirings
+from tests.support.graphs import graph_of
 
 QUICK = {"population": 4, "generations": 3}
 
-
-def graph_of(network, weight=None):
-    return Graph(np.arange(len(network)), csr_array(nx.to_numpy_array(network, weight=weight)))
-
-
-KARATE = graph_of(nx.karate_club_graph())
+KARATE = graph_of(nx.karate_club_graph(), weight=None)
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +41,7 @@ def test_the_attack_lowers_modularity_more_than_any_of_ten_random_rewirings(data
 @pytest.mark.parametrize("weight", [None, "weight"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_attack_keeps_the_edge_count_and_reports_its_changes(target, weight):
-    graph = graph_of(nx.karate_club_graph(), weight)
+    graph = graph_of(nx.karate_club_graph(), weight=weight)
     noisy = QAttack(target=target, **QUICK).apply(graph, 0)
     before, after = (np.triu(g.adjacency.toarray()) > 0 for g in (graph, noisy.graph))
     assert np.array_equal(np.argwhere(after & ~before), noisy.added)
@@ -71,7 +66,9 @@ def test_an_attack_is_searched_once_per_graph_settings_and_seed(monkeypatch):
     monkeypatch.setattr(QAttack, "search", lambda *given: searches.append(1) or search(*given))
     attack = QAttack(**QUICK)
     with ThreadPoolExecutor(3) as pool:
-        same = list(pool.map(attack.apply, [graph_of(nx.karate_club_graph())] * 3, [0] * 3))
+        same = list(
+            pool.map(attack.apply, [graph_of(nx.karate_club_graph(), weight=None)] * 3, [0] * 3)
+        )
     assert np.array_equal(attack.apply(KARATE, 0).added, same[2].added)
     assert len(searches) == 1
     attack.apply(KARATE, 1)

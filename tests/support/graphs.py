@@ -5,9 +5,9 @@ import numpy as np
 from silencer.core.graph import Graph, from_edges
 
 
-def graph_of(network, truth=None):
-    """From a networkx graph on the nodes 0, 1, ..."""
-    edges = np.array([e for e in network.edges(data="weight", default=1.0) if e[0] != e[1]])
+def graph_of(network, truth=None, weight="weight"):
+    """From a networkx graph on the nodes 0, 1, ... With `weight=None` every edge counts 1."""
+    edges = np.array([e for e in network.edges(data=weight, default=1.0) if e[0] != e[1]])
     return Graph(np.arange(len(network)), from_edges(len(network), *edges.T), truth)
 
 

@@ -1,7 +1,6 @@
 """From what a user passes as `attributes` to a graph that has them, and the truth apart."""
 
 import os
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -21,6 +20,7 @@ from silencer.io.attributes import encoding, matrices, sources
 from silencer.io.attributes.columns import Column, chosen, read_column, title
 from silencer.io.attributes.joining import join, name_column, node_names
 from silencer.io.files import naming
+from silencer.io.libraries import is_a
 from silencer.io.options import Options
 from silencer.io.tables.frames import from_attribute
 from silencer.io.tables.table import Table
@@ -63,8 +63,7 @@ def attach(graph: Graph, request: Request, with_truth: Callable[[Graph], Graph])
         return _encoded(graph, table, np.arange(graph.n_nodes), 0, choice, truth, request)
 
     path = Path(given) if isinstance(given, str | os.PathLike) else None
-    pandas = sys.modules.get("pandas")
-    is_frame = pandas is not None and isinstance(given, pandas.DataFrame | pandas.Series)
+    is_frame = is_a(given, "pandas", "DataFrame") or is_a(given, "pandas", "Series")
     if is_frame or (path and path.suffix.lower() not in matrices.SUFFIXES):
         graph = _from_table(graph, path, request, with_truth)
         # Arrow keeps freed memory for itself, where NumPy cannot use it.

@@ -110,6 +110,7 @@ def _numbers(table: Table, name: str, decimal: str | None) -> Array:
 
 
 def _kind_of_numbers(values: Array, words: set[str]) -> str:
+    """Whole numbers may be ids or codes, as their spread and the `words` of the heading show."""
     if values.min() == values.max():
         return "constant"
     if (values[:100] % 1).any() or (values % 1).any():
@@ -123,8 +124,9 @@ def _kind_of_numbers(values: Array, words: set[str]) -> str:
 
 
 def _kind_of_text(cells: pa.Array, sample: pa.Array, words: set[str]) -> str:
+    """Cells that repeat are categories. The others are text if they are long, and else ids."""
     distinct = pc.count_distinct(cells).as_py()
-    length = pc.mean(pc.count_substring_regex(sample, r"[^\s,;|]+")).as_py()
+    length = pc.mean(pc.count_substring_regex(sample, r"[^\s,;|]+")).as_py()  # in words
     varied = 2 * distinct > len(cells)
     if distinct == 1:
         return "constant"

@@ -85,6 +85,7 @@ def _rows(
 
     try:
         for cells in _parse(lines(), delimiter=separator):
+            # A cell that spans lines may come from a stray quote, which a strict parse exposes.
             if len(record) > 1 or cells[-1].endswith("\n"):
                 next(_parse(record.values(), delimiter=separator, strict=True))
             yield min(record), cells
@@ -99,10 +100,12 @@ def _rows(
 def _quoted(line: str, separator: str) -> str:
     """The line with the quotes of CSV, where networkx wrote none or Gephi its own."""
     mark = re.escape(separator)
+    # networkx writes nodes such as (0, 1), and an edge's data as {'weight': 2}, without quotes.
     line = re.sub(rf'^(\([^()"]*\))({mark})(\([^()"]*\))(?={mark}|$)', r'"\1"\2"\3"', line)
     line = re.sub(
         rf"""(?<=.{mark})\{{'[^"]*\}}$""", r'"\g<0>"', line.removesuffix(separator + "{}")
     )
+    # Gephi writes a quote within a cell as \", which shows when the line is no valid CSV.
     with suppress(csv.Error):
         next(_parse([line], delimiter=separator, strict=True))
         return line
@@ -117,6 +120,7 @@ def _separator(data: bytes, marks: tuple[str, ...], skipped: int) -> str:
         with suppress(InputError):  # under the wrong separator, quotes seem to be out of place
             found = _rows(io.BytesIO(data), 1, len(data), separator, marks, [])
             rows.extend(islice((cells for line, cells in found if line > skipped), HEAD_ROWS))
+        # A comma inside networkx's tuple "(0, 1)" or dictionary "{'a': 1, …" separates nothing.
         widths = Counter(
             len(c) for c in rows if len(c) > 1 and not re.search(r"^\([^)]*$| \"?\{'", c[0])
         )
@@ -151,6 +155,7 @@ def _regular(
     block: bytes, separator: str, marks: tuple[str, ...], width: int
 ) -> list[pa.ChunkedArray]:
     """The columns, if each line of the block is one row of `width` cells; else nothing."""
+    # What only `_rows` reads right: comments, padding, networkx's brackets and escaped quotes.
     signs = [f"{before}{mark}" for mark in marks for before in "\n\t "]
     signs += ["  ", "\n ", " \n"] if separator == " " else [' "']
     signs += [separator + "{", "\n(", '\\"']

@@ -16,7 +16,14 @@ from silencer.io.options import Options
 from silencer.io.wording import quoted
 
 _TOKEN = re.compile(
-    r'\s*(?:#.*|([^\s\[\]"#]++)\s*+(?:#.*\s*+)*+(?:"([^"]*)"|(\[)|([^\s\[\]"]+))|(\])|(\S+))'
+    r"""\s*(?:
+        \#.*                                     # a comment
+      | ([^\s\[\]"\#]++) \s*+ (?:\#.*\s*+)*+     # a key, and after any comments its value:
+        (?: "([^"]*)" | (\[) | ([^\s\[\]"]+) )   # a string, the start of a list, or a word
+      | (\])                                     # the end of a list
+      | (\S+)                                    # anything else, which is an error
+    )""",
+    re.VERBOSE,
 )
 
 

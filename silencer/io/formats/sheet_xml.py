@@ -8,6 +8,8 @@ from zipfile import ZipFile
 from silencer.core.errors import require
 from silencer.io import limits
 
+# The start of a cell's tag, with its column's letters and its row; the whole tag, unless it closes
+# itself; a formula; and a cell that has a formula but no value. Any tag may have a prefix.
 _CELL = rb"""<(?:\w+:)?c\s(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
 _FILLED = _CELL + rb"[^>]*(?<!/)>"
 _FORMULA = rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?"

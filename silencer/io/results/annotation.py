@@ -1,7 +1,6 @@
 """A copy of the user's edge table or graph, with a result added."""
 
 import logging
-import sys
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.result import SUSPECT, Result
 from silencer.core.words import counted
+from silencer.io.libraries import is_a
 from silencer.io.results.cleaning import dropped
 from silencer.io.results.columns import EdgeTable, edge_table, free_name, node_columns
 from silencer.io.results.matching import Finder
@@ -29,7 +29,7 @@ def annotate(result: Result, data: Any, source: Any = None, target: Any = None) 
         return _table(result, data, source, target)
     require(source is None, "source and target apply to a DataFrame only")
     for library, annotated in ("networkx", _networkx), ("igraph", _igraph):
-        if isinstance(data, getattr(sys.modules.get(library), "Graph", ())):
+        if is_a(data, library, "Graph"):
             return annotated(result, data)
     raise InputError(
         "annotate takes a DataFrame of edges, or a networkx or igraph graph, "

@@ -16,11 +16,16 @@ from silencer.io.tables.table import Table, mask
 
 Pair = tuple[int, int]
 
+# A spreadsheet's error, or digits with a sign such as $ or % before or after them.
 _NUMERIC = re.compile(FAILED + r"|[^\w\s]?\s?\d[\d.,]*\s?[^\w\s]?")
 
 
 def ends(table: Table, weight: int | None) -> list[Pair]:
-    """The columns of the two ends, which are headed alike or come first, or else fit better."""
+    """The pair of columns that holds the ends of the edges.
+
+    The first guess is a pair whose headings say so, or else the first two columns that hold no
+    times. Another pair stays open beside it only if its cells look much more like ends.
+    """
     names = table.names
     named = headings.named_ends(names)
     headed = [*named, *headings.paired_ends(names)]
@@ -47,6 +52,8 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
         rivals = [p for p in others if p in rivals and not {*p} & {*first} and first not in named]
     rivals.sort(key=fit.__getitem__, reverse=True)
     if len(free) > 2 and not headed and not fit[first]:
+        # The first two columns share no names, so the first may be an id of the edge. The next
+        # two are the ends if they never hold the same name in a row, though by chance they would.
         later = free[1], free[2]
         met, chance = _loops(table, later)
         if rivals[:1] == [later] and not met and chance > 6:
@@ -93,6 +100,7 @@ def lists_neighbours(table: Table) -> bool:
     if repeats or any(len(set(cells)) < len(cells) for cells in firsts):
         return False
     owners, *later = (table.distinct(i).keys() - MISSING for i in (0, *columns))
+    # Each check is two sets of names, of which the first should lie mostly within the second.
     checks = [(owners, set().union(*later)), (later[0], owners), (later[1], owners)]
     if len(set(map(len, rows))) > 1:
         checks = [(later[1], owners | later[0])]
@@ -103,12 +111,14 @@ def lists_neighbours(table: Table) -> bool:
 def two_mode(table: Table, pair: Pair, chosen: bool) -> list[bool]:
     """Whether a name that both ends hold means two nodes. `chosen` ends are the user's."""
     titles = [table.names[i] for i in pair]
+    # Headings such as "user" and "item" name two different kinds of node.
     kinds = [headings.has(title, headings.KINDS) for title in titles]
     different = all(kinds) and not kinds[0] & kinds[1]
     if not different and (chosen or headings.named_ends(titles) or headings.paired_ends(titles)):
         return [False]
     left, right = (table.distinct(i).keys() for i in pair)
     if not left & right or not all(name.isdecimal() and len(name) < 20 for name in left | right):
+        # Names that are words are the same node at both ends, unless they seldom stand at both.
         few = 0 < len(left & right) < 0.3 * len(left | right)
         return [True, False] if different and few else [False]
     # Two kinds that are numbered apart each run through their own ids, and meet by chance.
@@ -125,7 +135,11 @@ def two_mode(table: Table, pair: Pair, chosen: bool) -> list[bool]:
 
 
 def weights(table: Table, pair: Pair) -> list[int | None]:
-    """The column of weights, or None for an unweighted list."""
+    """The column of weights, or None for an unweighted list.
+
+    A heading such as "weight" settles it, unless another column holds signs. Without one, a column
+    of numbers with no heading of its own is the weight, if it is the only one and holds no times.
+    """
     names = ["" if i in pair else name for i, name in enumerate(table.names)]
     further = {*range(min(len(names), 100)), headings.named_weight(names) or 0} - {*pair}
     cells = {i: table.values(i) for i in sorted(further)}
@@ -160,10 +174,12 @@ def _floats(cells: list[str]) -> np.ndarray:
 
 
 def _denies(values: np.ndarray) -> bool:
+    """Whether zeros or negatives among these values could mean "no tie"."""
     return values.min() <= 0 < values.max() and not _rises(values)
 
 
 def _rises(values: np.ndarray) -> bool:
+    """Whether the values go up from row to row, at least nine times as often as down."""
     steps = np.diff(values[:: len(values) // 2000 + 1])
     return (steps > 0).sum() >= max(4, 9 * (steps < 0).sum())
 

@@ -19,6 +19,9 @@ from silencer.io.tables.numbers import FAILED, FORMULA_ADVICE, parse_numbers
 from silencer.io.tables.table import Table, among, mask
 from silencer.io.wording import listed, mention, quoted
 
+#: The column in which Gephi declares each edge directed or not, and its words for the latter.
+GEPHI_TYPE, GEPHI_UNDIRECTED = "Type", ["Undirected", "undirected"]
+
 _FAILED = f"{{}} is no node, but {FORMULA_ADVICE}"
 _SPOILT = (
     "the id {} stands among whole numbers, and would be another node; "
@@ -87,9 +90,9 @@ def from_edges(
         loners.refuse(clash, "the edge from {} has no target", source)
     if options.layout is None:
         _check_whole_names(listing)
-    if "Type" in table.names:  # Gephi declares each edge directed or undirected
-        kind = table.columns[table.names.index("Type")]
-        return replace(edges, undirected=among(kind, ["Undirected", "undirected"]))
+    if GEPHI_TYPE in table.names:
+        kind = table.columns[table.names.index(GEPHI_TYPE)]
+        return replace(edges, undirected=among(kind, GEPHI_UNDIRECTED))
     return edges
 
 

@@ -17,6 +17,7 @@ from silencer.io.tables.table import HEAD_ROWS, Table, mask
 from silencer.io.wording import mention, quoted
 
 _TITLE_ROWS = 50
+# How a line below the data starts: a credit, a fence of Markdown, or a database's count of rows.
 _NOTE = re.compile(r"(?i)(sources?|notes?): |```|\(\d+ rows")
 TOTAL = re.compile(r"(?i:(grand )?(totals?|sum):?)|All")
 
@@ -32,6 +33,8 @@ def starts(table: Table, headed: bool) -> list[int]:
         fits = len(cells) >= usual and not is_sentence
         named = headings.named_ends(cells) or (fits and _heads_numbers(rows[i:]))
         if headed and len(cells) > 1 and (named or headings.paired_ends(cells)):
+            # This row reads like a header. The rows above it are titles, unless they have numbers
+            # and words in the same places as the data. A gap between them speaks for titles again.
             apart = top > 0 or table.lines[i] > table.lines[0] + i
             alike = {*map(_types, rows[top:i])} & {*map(_types, rows[i + 1 :])}
             if alike and (not named or recurs(table.cut(slice(i, HEAD_ROWS)), cells)):
@@ -48,6 +51,7 @@ def starts(table: Table, headed: bool) -> list[int]:
 
 
 def _types(row: list[str]) -> tuple[bool | None, ...]:
+    """For each cell, whether it is a number; None if it is empty."""
     return tuple(is_number(cell) if cell else None for cell in row)
 
 
@@ -96,6 +100,7 @@ def is_header(table: Table) -> list[bool]:
         return [False]
     if rest and headings.paired_ends(first):
         return [True]
+    # Where no name at all comes twice, it means nothing that those of the first row do not.
     cells = [cell for row in rest for cell in row[:2]]
     is_matching = len(rest) == len(table) - 1 and len(set(cells)) == len(cells)
     return [False] if is_matching or first[0] == first[1] else [True, False]
@@ -117,6 +122,7 @@ def _is_pandas_header(table: Table) -> list[bool]:
     first, *rest = table.head
     if not first[0] or (rest and not any(is_number(cell) for row in rest for cell in row[:2])):
         return [True]
+    # A header is possible if no other weight is a whole number, or no other row has the node 0.
     odd = rest and not any(_shape(cell) == "0" for row in rest for cell in row[2:3] or ["0"])
     lone = not recurs(table, ["0"]) and not counts_up([row[0] for row in table.head])
     return [True, False] if table.separator != " " and (odd or lone) else [False]
@@ -151,6 +157,7 @@ def body(table: Table, header: bool) -> Table:
         short = all(width(row) == width(names) + 1 == len(names) for row in table.head)
         if short and ascends([row[0] for row in table.head]):
             names = ["", *names[:-1]]
+    # Totals and notes are dropped from the end, back to the last row that is data.
     tail = table.cut(slice(-10, None))
     end = len(tail)
     for i in range(len(tail) - 1, 0, -1):
@@ -178,6 +185,7 @@ def _copies_of_first(table: Table) -> np.ndarray:
 
 
 def width(row: list[str]) -> int:
+    """The number of cells up to the last one that is filled."""
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
 
 

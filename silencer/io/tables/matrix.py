@@ -21,6 +21,8 @@ def is_header(table: Table) -> bool:
     """Whether the first row, if this is a matrix, names its columns."""
     (corner, *first), *rest = table.head
     top, side = [cell for cell in (corner, *first) if cell], [row[0] for row in rest]
+    # Three signs of a header: a row too many for a square, the first column's names again, or
+    # cells that a matrix does not hold.
     extra = len(table) == len(table.columns) + 1 and all(map(str.isdecimal, top))
     # The first row of a symmetric matrix also equals its first column, but does not ascend.
     repeated = top[: len(side)] == side or (
@@ -41,6 +43,7 @@ def framed(table: Table) -> tuple[Table, bool]:
     side = [row[0] for row in table.head]
     if not all(map(_fits, side)) or (any(names) and not names[0]):
         return table, True
+    # The first column could be entries. It is names if it looks like ids or spoils a square.
     ids = (
         headings.is_common(names[0]) or counts_up(side) or (names[0] and side[4:] and ascends(side))
     )
@@ -68,6 +71,7 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
         len(last) < 4 or set(last) != set(first[:-1]) or all(map(is_number, last)),
         "it is a matrix with the names of its rows last; move them to the first column",
     )
+    # A header that mostly repeats the first column settles it at once.
     echoed = {row[0] for row in rest} & {*first} - {""}
     inner = {cell for row in rest for cell in row[1:]}
     if 2 * len(echoed) > len(first) > 4 and not (first[0] and echoed & inner):
@@ -88,13 +92,16 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
     square, wide = len(table) == breadth > 2, len(first) > 3
     binary = len(table) > 2 and cells <= {*BLANKS, *MARKS, "1", "1.0"}
     signs = [
+        # As many rows as columns; then also an empty diagonal; then also symmetry.
         square and (wide or not all(map(is_number, columns))),
         square and not ties.diagonal().any(),
         square and _is_symmetric(block),
+        # Names along the top and down the side.
         header and not all(map(is_number, rows)) and (wide or not first[0]),
         # As a list of edges, it would lead again and again to the nodes 0 and 1.
         binary,
         binary and breadth > 2 and len(table) > 3,
+        # Many blanks, also in the columns where a list would have its ends.
         wide and not square and max(ties.mean(), ties[:, : 2 - named].mean()) < 0.8,
     ]
     return [True] if sum(signs) > 1 else [True, False] if any(signs) else [False]
@@ -114,6 +121,7 @@ def two_mode(table: Table) -> list[bool]:
 
 
 def _fits(cell: str) -> bool:
+    """Whether this could be an entry of a matrix."""
     return cell in BLANKS or cell in MARKS or is_number(cell)
 
 

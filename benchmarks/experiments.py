@@ -1,0 +1,77 @@
+"""Run the published experiments, and save their cells: python benchmarks/experiments.py [NAME ...]
+
+A sweep does only what the store in the current folder lacks, so this can be stopped and resumed.
+"""
+
+import subprocess
+import sys
+
+import pandas as pd
+from stored import KEY, RESULTS
+
+from silencer.experiment.report.cells import summarise
+from silencer.experiment.report.focus import choose_focus
+from silencer.experiment.report.runs import K_NOT_GIVEN, named_runs
+
+#: The scores that keep their spread and their test, and those that keep only their mean.
+TESTED = ["nmi", "ami", "ari", "f1"]
+OTHERS = [
+    *("modularity", "n_communities", "decoder_error", "encoder_error"),
+    *("edge_auc", "weight_auc", "degree_auc"),
+]
+
+_WITH_DECOYS = "method=silencer measurer=decoys"
+#: What is run beside an experiment's own sweep, as overrides of it.
+FURTHER = {
+    "real": [],
+    "robustness": [],
+    "attributed": ["k=null method=auto"],
+    "measurers": [],
+    "table2": [_WITH_DECOYS],
+    "table3": [],
+    "table4": [_WITH_DECOYS],
+    "table5": [_WITH_DECOYS],
+    "table6": [],
+    "table7": [],
+    "sensitivity": ["measurer=decoys dataset=email,cora noise.p=0.01"],
+}
+FAITHFUL = [f"table{number}_paper" for number in range(2, 8)]
+REFERENCES = {"real": "auto", "robustness": "auto", "attributed": "auto", "measurers": "danmf"}
+
+
+def run(name: str) -> None:
+    sweeps = ["tuning=paper"] if name in FAITHFUL else ["", *FURTHER[name]]
+    common = f"experiment={name.removesuffix('_paper')} tracking.experiment={name}"
+    for overrides in sweeps:
+        arguments = f"-m silencer.main -m hydra/launcher=joblib {common} {overrides}".split()
+        subprocess.run([sys.executable, *arguments], check=True)
+
+
+def cells(name: str) -> pd.DataFrame:
+    """A row for each data set, noise and method, and a column for each figure."""
+    runs, _ = named_runs(name)
+    found = summarise(runs, choose_focus(runs, name, REFERENCES.get(name, "silencer")))
+    found = found[found.seeds > 0].astype({"dataset": str, "noise": str, "variant": str})
+    found = found.assign(
+        dataset=found.dataset.str.split().str[0],
+        k_given=~found.dataset.str.endswith(K_NOT_GIVEN),
+        method=found.variant,
+    ).set_index(KEY)
+    table = found.groupby(KEY, sort=False)[["seeds", "failed", "trials"]].max().astype("Int64")
+    for metric in TESTED + OTHERS:
+        scores = found[found.metric == metric]
+        table[metric] = scores["mean"]
+        if metric in TESTED:
+            table[f"{metric}_sd"] = scores["std"]
+            table[f"{metric}_test"] = scores.verdict.astype("Int64")
+    return table.dropna(axis=1, how="all")
+
+
+def save(name: str) -> None:
+    cells(name).round(4).to_csv(RESULTS / f"{name}.csv")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or [*FURTHER, *FAITHFUL]:
+        run(name)
+        save(name)

@@ -1,0 +1,58 @@
+"""auto beside NetworKit, the fastest peer, with the accuracy of each."""
+
+import numpy as np
+from graphs import block_model, loading, noisy_lfr
+from measuring import Trial, scored
+
+AUTO = "silencer.detect(silencer.load_dataset('cora'))\n"
+NETWORKIT = """
+import networkit
+from silencer.core.graph import edge_list
+network = networkit.Graph(graph.n_nodes)
+network.addEdges(tuple(ends.astype(np.uint64) for ends in edge_list(graph.adjacency)[:2]))
+"""
+ARI = "from silencer.core.metrics import agreement\n"
+
+
+def _auto(trial: Trial, case: str, load: str, k: int | None = None) -> np.ndarray:
+    fit, score = f"found = silencer.detect(graph, {k})", "agreement(truth, found.labels)['ari']"
+    return trial.show(f"{case}: auto", *scored(load + ARI + AUTO, fit, score))
+
+
+def _networkit(trial: Trial, case: str, load: str, name: str) -> np.ndarray:
+    """With its default settings, and without the time to build its graph."""
+    fit = f"found = networkit.community.{name}(network)\nfound.run()"
+    score = "agreement(truth, np.array(found.getPartition().getVector()))['ari']"
+    return trial.show(f"{case}: {name}", *scored(load + ARI + NETWORKIT, fit, score))
+
+
+def _both(trial: Trial, case: str, load: str, k: int | None = None) -> list[np.ndarray]:
+    ours, theirs = _auto(trial, case, load, k), _networkit(trial, case, load, "ParallelLeiden")
+    trial.ratio("auto against it", ours, theirs)
+    return [ours, theirs]
+
+
+def peers(trial: Trial) -> None:
+    """LFR graphs, whose communities have 20 to 100 nodes, and block models with 40 blocks."""
+    for family, make, settings in ("LFR", noisy_lfr, ()), ("Blocks", block_model, (40,)):
+        times = []
+        for n in 20_000, 100_000, 1_000_000:
+            case, load = f"{family}, {10 * n:,} edges", loading(trial.data, make, n, *settings)
+            times.append([*_both(trial, case, load), _networkit(trial, case, load, "PLM")])
+        for name, small, large in zip(("auto", "ParallelLeiden", "PLM"), *times[1:], strict=True):
+            trial.ratio(f"growth of {name} from 1,000,000", large, small)
+
+
+def shapes(trial: Trial) -> None:
+    """A million edges in awkward shapes."""
+
+    def blocks(*settings: float) -> str:
+        return loading(trial.data, block_model, 100_000, *settings)
+
+    _both(trial, "2 blocks, k given to auto", blocks(2), 2)
+    _both(trial, "500 blocks, k given to auto", blocks(500), 500)
+    _both(trial, "A hub of degree 100,000", blocks(40, 0.3, 100_000))
+    _both(trial, "2,000 components", blocks(2000, 0))
+
+
+GROUPS = (peers, shapes)
