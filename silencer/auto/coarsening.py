@@ -16,8 +16,10 @@ from silencer.core.adjacency import Array
 _LAG = 3.9
 #: From this resolution up, partitions change slowly.
 FINE = 32
-# A partition whose prediction is below the first is a patchwork, and above the second it is sound.
-_PATCHWORK, _SOUND = 0.02, 0.5
+# A partition whose prediction is below these is a patchwork, or still in fragments.
+_PATCHWORK, _FRAGMENTS = 0.02, 0.2
+# Above this it is sound.
+_SOUND = 0.5
 
 
 def coarsen(
@@ -30,14 +32,14 @@ def coarsen(
     good, but the last stands where the new one is worse.
 
     On a large network the hidden edges show where that work is not worth doing: a fine patchwork
-    needs no care, and a sound partition needs no second opinion.
+    needs no refining, fragments can skip a resolution, and a sound partition needs no second start.
     """
 
     def is_sound(partition: Partition) -> bool:
         return network.is_large and partition.figures.prediction > _SOUND
 
-    def is_patchwork(partition: Partition, resolution: float) -> bool:
-        return network.is_large and resolution >= FINE and partition.figures.prediction < _PATCHWORK
+    def is_below(prediction: float, partition: Partition, resolution: float) -> bool:
+        return network.is_large and resolution >= FINE and partition.figures.prediction < prediction
 
     def spectral_cells() -> Partition:
         if is_sound(last):
@@ -49,7 +51,8 @@ def coarsen(
     yield last
     for resolution in steps[1:]:
         least_fall = 1.9 if is_sound(last) and last.merged.is_large else 1
-        if earlier[-1][0] < resolution * (_LAG if is_patchwork(last, resolution) else least_fall):
+        least_fall = _LAG if is_below(_FRAGMENTS, last, resolution) else least_fall
+        if earlier[-1][0] < resolution * least_fall:
             yield last
             continue
         while len(earlier) > 1 and (
@@ -62,7 +65,8 @@ def coarsen(
         quality = partial(Partition.quality, resolution=resolution)
         starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
         grown = max(starts, key=quality) if spectral else starts[0]
-        if not is_patchwork(grown, resolution) and restless(network, grown.labels, resolution):
+        is_patchwork = is_below(_PATCHWORK, grown, resolution)
+        if not is_patchwork and restless(network, grown.labels, resolution):
             grown = Partition(network, move(network, grown.labels, resolution, rng), hidden)
         last = max(grown, last, key=quality)
         earlier.append((resolution, last))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.auto.louvain import LARGE
 from silencer.compute.kernels import kernel
 from silencer.compute.prefetch import prefetch_neighbours
 from silencer.compute.products import arrays, entries
@@ -16,6 +17,8 @@ from silencer.core.adjacency import Array
 _WIDTH = 4
 _ITERATIONS = 8
 _SMOOTHING_STEPS = 3
+# In a large network of this mean degree, one step already pools the votes of enough nodes.
+_DENSE = 16
 _NONE = np.empty(0, np.float32)
 
 
@@ -64,7 +67,8 @@ def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: i
     members = Z.T.tocsr()
     fits = (_cluster(Z, members, _largest(start, degree, k)) for start in starts)
     votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
-    for _ in range(_SMOOTHING_STEPS):
+    is_dense = A.nnz >= max(LARGE, _DENSE * len(degree))
+    for _ in range(1 if is_dense else _SMOOTHING_STEPS):
         votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
 

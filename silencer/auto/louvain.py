@@ -17,8 +17,8 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
-# From this many stored entries on, a network is large, and passes that gain little are left out.
-_LARGE = 600_000
+#: From this many stored entries on, a network is large, and passes that gain little are left out.
+LARGE = 600_000
 # The size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # What is left of a hidden edge's weight.
@@ -55,7 +55,7 @@ class Network(NamedTuple):
 
     @property
     def is_large(self) -> bool:
-        return len(self.indices) >= _LARGE
+        return len(self.indices) >= LARGE
 
     def matrix(self) -> csr_array:
         parts = self.weights, self.indices.view(np.int32), self.indptr.view(np.int32)
