@@ -9,8 +9,8 @@ RESULTS = Path(__file__).parent / "results"
 KEY = ["dataset", "noise", "k_given", "method"]
 
 
-def load(name: str) -> pd.DataFrame:
-    return pd.read_csv(RESULTS / f"{name}.csv")
+def load(name: str, dtype: type | None = None) -> pd.DataFrame:
+    return pd.read_csv(RESULTS / f"{name}.csv", dtype=dtype)
 
 
 def markdown(table: pd.DataFrame) -> str:

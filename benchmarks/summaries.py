@@ -1,0 +1,124 @@
+"""The summary tables of the manual, from the saved results."""
+
+import pandas as pd
+from stored import load
+
+from silencer.experiment.report.statistics import signed_rank
+
+NOISES = {
+    "none": "none",
+    "add share=0.25": "`add` 25%",
+    "add share=0.5": "`add` 50%",
+    "add share=1": "`add` 100%",
+    "rewire share=0.25": "`rewire` 25%",
+}
+CELL = ["dataset", "noise"]
+
+
+def digits(table: pd.DataFrame, count: int = 3) -> pd.DataFrame:
+    return table.map(lambda x: "–" if pd.isna(x) else f"{x:.{count}f}")
+
+
+def means(name: str, metric: str, by: str, k_given: bool = True) -> pd.DataFrame:
+    """The mean over the other cells, with a row for each value of `by` and a column per method."""
+    cells = load(name).query("k_given == @k_given")
+    return cells.pivot_table(metric, by, "method", sort=False)
+
+
+def accuracy() -> pd.DataFrame:
+    suites = {
+        "Real suite, without k": ("real", False),
+        "Named, without k": ("robustness", False),
+        "Named, k given": ("robustness", True),
+    }
+    methods = ["auto", "auto_unsilenced", "leiden", "infomap", "spectral", "silencer"]
+    blocks = {}
+    for title, (name, k_given) in suites.items():
+        ari, ami = (means(name, metric, "noise", k_given) for metric in ("ari", "ami"))
+        for table in ari, ami:
+            table.loc["all"] = table.mean()
+        texts = (digits(ari) + " / " + digits(ami)).rename(index=NOISES)
+        blocks[title] = texts.reindex(columns=methods, fill_value="–")
+    return pd.concat(blocks, names=["Networks", "Noise"]).reset_index()
+
+
+def attributed() -> pd.DataFrame:
+    given, free = (means("attributed", "ari", "dataset", k_given) for k_given in (True, False))
+    columns = {
+        "`auto`, edges alone": given["auto"],
+        "`kmeans`": given["kmeans+attributes"],
+        "`smoothed_kmeans`": given["smoothed_kmeans+attributes"],
+        "`auto` with attributes": given["auto+attributes"],
+        "Without k: edges alone": free["auto"],
+        "With attributes": free["auto+attributes"],
+    }
+    table = pd.DataFrame(columns)
+    table.loc["Mean"] = table.mean()
+    return digits(table).reset_index(names="Network")
+
+
+def measurers() -> pd.DataFrame:
+    """Each method with decoys against a method without, over the networks."""
+    ami = load("measurers").pivot_table("ami", CELL, "method")
+    clean = ami.xs("none", level="noise")
+    noisy = ami.drop("none", level="noise").groupby("dataset").mean()
+    rows = []
+    pairs = [("silencer", "danmf"), *((m, m) for m in ("silencer", "danmf", "leiden", "infomap"))]
+    for method, plain in pairs:
+        ours, theirs = noisy[f"{method}+decoys"], noisy[plain]
+        p = signed_rank((ours - theirs).to_numpy()).p
+        rows.append(
+            {
+                "With decoys": f"`{method}`",
+                "Against plain": f"`{plain}`",
+                "Clean": f"{clean[f'{method}+decoys'].mean():.3f} / {clean[plain].mean():.3f}",
+                "Noisy": f"{ours.mean():.3f} / {theirs.mean():.3f}",
+                "Ratio": f"{ours.mean() / theirs.mean():.3f}",
+                "Ahead on": f"{(ours > theirs).sum()} of {len(ours)}",
+                "p": f"{p:.4f}" if p >= 1e-4 else "< 0.0001",
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def paper_scores(*experiments: str) -> pd.DataFrame:
+    """Each NMI that the paper prints in these tables, with ours as `faithful` and as `tuned`."""
+    key, parts = [*CELL, "method"], []
+    for name in experiments:
+        printed = load("published").query("experiment == @name and metric == 'nmi'")
+        columns = {
+            "paper": printed.set_index(key).paper,
+            "faithful": load(f"{name}_paper").set_index(key).nmi,
+            "tuned": load(name).set_index(key).nmi,
+        }
+        parts.append(pd.DataFrame(columns).reindex(columns["tuned"].index))
+    return pd.concat(parts)
+
+
+def reproduction() -> pd.DataFrame:
+    scores = paper_scores("table2", "table4")
+    paper, faithful, tuned = (scores[column].unstack("method", sort=False) for column in scores)
+    columns = {
+        "Silencer: paper": paper["silencer"],
+        "faithful": faithful["silencer"],
+        "tuned": tuned["silencer"],
+        "with decoys": tuned["silencer+decoys"],
+        "DANMF: paper": paper["danmf"],
+        "faithful ": faithful["danmf"],
+        "tuned ": tuned["danmf"],
+        "Leiden": tuned["leiden"],
+        "`auto`": tuned["auto"],
+    }
+    table = digits(pd.DataFrame(columns)).reset_index(names=["Network", "Noise"])
+    short = table.Noise.str.replace("published p=", "p = ").replace(
+        "qattack share=0.05", "Q-attack"
+    )
+    return table.assign(Noise=short).rename(columns=str.strip)
+
+
+def speed(*groups: str) -> pd.DataFrame:
+    rows = load("speed", dtype=str).set_index("Group")
+    return rows.loc[list(groups)].drop(columns="Runs")
+
+
+TABLES = {t.__name__: t for t in (accuracy, attributed, measurers, reproduction)} | {"speed": speed}
