@@ -11,7 +11,7 @@ import networkx
 import scipy.io
 import scipy.sparse
 from graphs import noisy_list
-from measuring import COMMAND, Trial, run
+from measuring import COMMAND, Trial, run, timed
 
 import silencer
 from silencer.core.graph import Graph
@@ -79,6 +79,9 @@ def formats(trial: Trial) -> None:
         if not path.exists():
             writer(silencer.read_graph(edges), path)
         trial.measure(f"200,000 edges as .{suffix}", READ, path)
+    warm = f"import silencer\nsilencer.read_graph({str(edges)!r})"
+    workbook = f"silencer.read_graph({str(edges.with_suffix('.xlsx'))!r})"
+    trial.show("the workbook without start-up", timed(warm, workbook))
 
 
 def read(trial: Trial) -> None:

@@ -14,6 +14,8 @@ _CELL = rb"""<(?:\w+:)?c\s(?=[^>]*?\br=["']([A-Z]+)(\d+))"""
 _FILLED = _CELL + rb"[^>]*(?<!/)>"
 _FORMULA = rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?"
 _NO_VALUE = _FILLED + _FORMULA + rb"\s*(?:<v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
+# A place beyond column Z or row 999,999. A sheet without one is within the limits.
+_FAR = rb"""r=["'][A-Z](?:[A-Z]|\d{7})"""
 
 
 def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:
@@ -23,22 +25,27 @@ def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:
     a formula with no stored result. A sheet past the limit is refused before it is loaded.
     """
     content = archive.read(_sheet_path(archive, title))
-    places = re.findall(_FILLED, content)
-    height = max((int(row) for _, row in places), default=0)
-    breadth = max(map(_column, {letters for letters, _ in places}), default=0) + 1
-    limits.check(breadth, limits.MATRIX_COLUMNS, "columns")
-    limits.check(height * breadth, limits.SHEET_CELLS, f"cells in sheet {title!r}")
+    if re.search(_FAR, content):
+        _check_size(content, title)
 
     unseen: dict[int, dict[int, int]] = defaultdict(dict)
     for style, digits in _padded_styles(archive).items():
         for letters, row in re.findall(_CELL + rb'(?=[^>]*\bs="%d")[^>]*(?<!/)>' % style, content):
             unseen[int(row)][_column(letters)] = digits
-    if re.search(rb"[<:]f[ >]", content):
+    if any(tag in content for tag in (b"<f>", b"<f ", b":f>", b":f ")):
         # A formula whose result is the empty text has the type "str".
         for match in re.finditer(_NO_VALUE, content):
             if b't="str"' not in match[0]:
                 unseen[int(match[2])][_column(match[1])] = 0
     return unseen
+
+
+def _check_size(content: bytes, title: str) -> None:
+    places = re.findall(_FILLED, content)
+    height = max((int(row) for _, row in places), default=0)
+    breadth = max(map(_column, {letters for letters, _ in places}), default=0) + 1
+    limits.check(breadth, limits.MATRIX_COLUMNS, "columns")
+    limits.check(height * breadth, limits.SHEET_CELLS, f"cells in sheet {title!r}")
 
 
 def _parsed(archive: ZipFile, name: str) -> Element:

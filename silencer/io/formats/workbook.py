@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -16,6 +17,8 @@ from silencer.io.options import Options
 from silencer.io.tables import headings
 from silencer.io.tables.table import Row, Table, from_rows, stack
 from silencer.io.wording import listed, mention
+
+_CACHED_CELLS = 2**17
 
 
 def read_table(path: Path, options: Options) -> Table:
@@ -71,8 +74,10 @@ def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
 
 
 def _rows(grid: list[list[Any]], unseen: dict[int, dict[int, int]]) -> Iterator[Row]:
+    # The ids of nodes come many times. The cache is typed because True equals 1.0.
+    text = lru_cache(_CACHED_CELLS, typed=True)(_text)
     for number, row in enumerate(grid, 1):
-        cells = [cell if type(cell) is str else _text(cell) for cell in row]
+        cells = [cell if type(cell) is str else text(cell) for cell in row]
         for column, digits in unseen.get(number, {}).items():
             cells += [""] * (column + 1 - len(cells))
             if not digits:
@@ -80,7 +85,7 @@ def _rows(grid: list[list[Any]], unseen: dict[int, dict[int, int]]) -> Iterator[
             elif type(row[column]) is not str and cells[column].isdecimal():
                 cells[column] = cells[column].zfill(digits)
         if "".join(cells).strip():
-            yield number, cells
+            yield number, tuple(cells)  # which, unlike a list, the garbage collector passes over
 
 
 def _text(value: Any) -> str:
