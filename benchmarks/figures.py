@@ -64,7 +64,7 @@ def measurers() -> Figure:
 
 
 def reproduction() -> Figure:
-    scores = paper_scores("table2", "table4", "table6", "table7").dropna(subset="paper")
+    scores = paper_scores("table2", "table4", "table7").dropna(subset="paper")
     is_ours = scores.index.get_level_values("method").str.startswith("silencer")
     figure, panels = _panels(2, sharey=True)
     titles = {"faithful": "Faithful", "tuned": "Tuned, with the start and the read-out"}

@@ -46,8 +46,8 @@ def attributed() -> pd.DataFrame:
     given, free = (means("attributed", "ari", "dataset", k_given) for k_given in (True, False))
     columns = {
         "`auto`, edges alone": given["auto"],
-        "`kmeans`": given["kmeans+attributes"],
-        "`smoothed_kmeans`": given["smoothed_kmeans+attributes"],
+        "`kmeans`": given["kmeans"],
+        "`smoothed_kmeans`": given["smoothed_kmeans"],
         "`auto` with attributes": given["auto+attributes"],
         "Without k: edges alone": free["auto"],
         "With attributes": free["auto+attributes"],
