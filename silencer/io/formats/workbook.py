@@ -74,10 +74,12 @@ def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
 
 
 def _rows(grid: list[list[Any]], unseen: dict[int, dict[int, int]]) -> Iterator[Row]:
-    # The ids of nodes come many times. The cache is typed because True equals 1.0.
-    text = lru_cache(_CACHED_CELLS, typed=True)(_text)
+    number_text = lru_cache(_CACHED_CELLS)(_text)  # the ids of nodes come many times
     for number, row in enumerate(grid, 1):
-        cells = [cell if type(cell) is str else text(cell) for cell in row]
+        cells = [
+            cell if type(cell) is str else number_text(cell) if type(cell) is float else _text(cell)
+            for cell in row
+        ]
         for column, digits in unseen.get(number, {}).items():
             cells += [""] * (column + 1 - len(cells))
             if not digits:
