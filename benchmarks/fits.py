@@ -117,6 +117,18 @@ def scale(trial: Trial) -> None:
         trial.ratio("against no hub", hub, plain)
 
 
+def star(trial: Trial) -> None:
+    """A star against a tree of its size. Silencer refuses the star, and that time counts."""
+    setup = f"import contextlib, networkx, silencer\n{WARM_SILENCER}\nnetwork = networkx."
+    fit = "with contextlib.suppress(silencer.FitError): silencer.Silencer(2).fit(network)"
+    shapes = {"tree": "random_labeled_tree(20_000, seed=0)", "star": "star_graph(19_999)"}
+    tree, hub = (
+        trial.show(f"a {name} of 20,000 nodes", timed(setup + make, fit))
+        for name, make in shapes.items()
+    )
+    trial.ratio("against the tree", hub, tree)
+
+
 def attributes(trial: Trial) -> None:
     """Cora with its words, and 40 blocks with 100 numbers for each node."""
     cora = "silencer.detect(silencer.load_dataset('cora'), 7, attributes=True)"
@@ -150,4 +162,4 @@ def linear(trial: Trial) -> None:
         trial.ratio("growth from 1,000,000", trial.show(f"10,000,000 edges: {case}", large), small)
 
 
-GROUPS = (core, karateclub, methods, scale, attributes, linear)
+GROUPS = (core, karateclub, methods, scale, star, attributes, linear)
