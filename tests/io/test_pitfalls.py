@@ -383,6 +383,12 @@ def test_a_formula_gives_its_stored_value(tmp_path):
     assert ties(read_graph(tmp_path / "b.xlsx")) == pairs("a-b", 5)
 
 
+def test_a_last_row_of_formulas_without_values_is_not_dropped(tmp_path):
+    path = workbook(tmp_path, Ties=[["source", "target"], ["a", "b"], ["=B2", "=A2"]])
+    with pytest.raises(InputError, match=r"row 3: .* no stored value"):
+        read_graph(path)
+
+
 def test_cells_are_read_as_the_sheet_shows_them(tmp_path):
     def edit(sheet):
         sheet.merge_cells("A2:A3")

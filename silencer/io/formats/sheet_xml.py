@@ -1,7 +1,6 @@
 """What calamine does not tell about a sheet, taken from the workbook's XML."""
 
 import re
-from collections import defaultdict
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
@@ -18,8 +17,8 @@ _NO_VALUE = _FILLED + _FORMULA + rb"\s*(?:<v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
 _FAR = rb"""r=["'][A-Z](?:[A-Z]|\d{7})"""
 
 
-def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:
-    """By row from 1 and column from 0, the cells that show something else than they store.
+def unseen_cells(archive: ZipFile, title: str) -> dict[tuple[int, int], int]:
+    """By row and column, counted from 0, the cells that show something else than they store.
 
     The value is the number of digits under a format such as 000, which shows 7 as 007, or 0 for
     a formula with no stored result. A sheet past the limit is refused before it is loaded.
@@ -28,15 +27,15 @@ def unseen_cells(archive: ZipFile, title: str) -> dict[int, dict[int, int]]:
     if re.search(_FAR, content):
         _check_size(content, title)
 
-    unseen: dict[int, dict[int, int]] = defaultdict(dict)
+    unseen = {}
     for style, digits in _padded_styles(archive).items():
         for letters, row in re.findall(_CELL + rb'(?=[^>]*\bs="%d")[^>]*(?<!/)>' % style, content):
-            unseen[int(row)][_column(letters)] = digits
+            unseen[int(row) - 1, _column(letters)] = digits
     if any(tag in content for tag in (b"<f>", b"<f ", b":f>", b":f ")):
         # A formula whose result is the empty text has the type "str".
         for match in re.finditer(_NO_VALUE, content):
             if b't="str"' not in match[0]:
-                unseen[int(match[2])][_column(match[1])] = 0
+                unseen[int(match[2]) - 1, _column(match[1])] = 0
     return unseen
 
 

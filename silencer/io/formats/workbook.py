@@ -1,21 +1,24 @@
 """A sheet of an Excel workbook as a Table, through calamine."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+import numpy as np
+import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from silencer.core.errors import require
 from silencer.core.words import counted
+from silencer.io import limits
 from silencer.io.files import check_archive, parsing
 from silencer.io.formats.sheet_xml import unseen_cells
 from silencer.io.options import Options
 from silencer.io.tables import headings
-from silencer.io.tables.table import Row, Table, from_rows, stack
+from silencer.io.tables.table import Table, stack
 from silencer.io.wording import listed, mention
 
 _CACHED_CELLS = 2**17
@@ -67,27 +70,38 @@ def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
     for top, left, end in merged:
         for row in grid[top + 1 : end + 1]:
             row[left : left + 1] = grid[top][left : left + 1]
-    if not (parts := from_rows(_rows(grid, unseen))):
+    columns = _columns(grid, unseen)
+    if not any(any(map(str.strip, column)) for column in columns):
         return None
+    lines = np.arange(1, len(columns[0]) + 1, dtype=np.int32)
+    limits.check_columns([len(columns)] * len(lines))
+    texts = [pa.chunked_array([column], pa.string()) for column in columns]
+    table = stack([Table(texts, lines)])
     notes = [f"sheet {title!r}"] + [f"filled {counted(len(merged), 'merged cell')}"] * bool(merged)
-    return replace(stack(parts), unit=f"sheet {title!r}, row", notes=notes)
+    return replace(table, unit=f"sheet {title!r}, row", notes=notes)
 
 
-def _rows(grid: list[list[Any]], unseen: dict[int, dict[int, int]]) -> Iterator[Row]:
+def _columns(grid: list[list[Any]], unseen: dict[tuple[int, int], int]) -> list[list[str]]:
+    """The text that each cell shows."""
     number_text = lru_cache(_CACHED_CELLS)(_text)  # the ids of nodes come many times
-    for number, row in enumerate(grid, 1):
-        cells = [
+    columns = [
+        [
             cell if type(cell) is str else number_text(cell) if type(cell) is float else _text(cell)
-            for cell in row
+            for cell in map(itemgetter(column), grid)
         ]
-        for column, digits in unseen.get(number, {}).items():
-            cells += [""] * (column + 1 - len(cells))
-            if not digits:
-                cells[column] = "#FORMULA!"
-            elif type(row[column]) is not str and cells[column].isdecimal():
-                cells[column] = cells[column].zfill(digits)
-        if "".join(cells).strip():
-            yield number, tuple(cells)  # which, unlike a list, the garbage collector passes over
+        for column in range(len(grid[0]) if grid else 0)
+    ]
+    # calamine ends the sheet at the last value, and a formula without a result may stand beyond it.
+    height = max([len(grid), *(row + 1 for row, _ in unseen)])
+    columns += [[] for _ in range(len(columns), max((c + 1 for _, c in unseen), default=0))]
+    for cells in columns:
+        cells += [""] * (height - len(cells))
+    for (row, column), digits in unseen.items():
+        if not digits:
+            columns[column][row] = "#FORMULA!"
+        elif columns[column][row].isdecimal() and type(grid[row][column]) is not str:
+            columns[column][row] = columns[column][row].zfill(digits)
+    return columns
 
 
 def _text(value: Any) -> str:
