@@ -21,13 +21,13 @@ _INT, _BITS = ir.IntType(32), ir.IntType(64)
 
 def span_for(width: int) -> Span:
     """Enough lanes for a row of this width, or the most that the registers hold."""
-    # LLVM takes a vector apart unless its length is a power of two.
-    return (0,) * min(1 << ((width - 1) // 8).bit_length(), 8)
+    return (0,) * (1 if width <= 8 else min(2 * -(-width // 16), 8))
 
 
 class Lanes(types.Type):
     def __init__(self, dtype: types.Float, span: types.UniTuple) -> None:
-        self.dtype, self.count = dtype, 8 * span.count
+        # LLVM takes a vector apart unless its length is a power of two.
+        self.dtype, self.count = dtype, 8 << (span.count - 1).bit_length()
         super().__init__(f"Lanes({dtype}, {self.count})")
 
 
@@ -64,6 +64,13 @@ class _Code:
         places = ir.Constant(ir.VectorType(_INT, self.lanes.count), list(range(self.lanes.count)))
         return self.builder.icmp_signed("<", places, self.repeated(self.builder.trunc(count, _INT)))
 
+    def widened(self, address: Any, count: int) -> Any:
+        """`count` numbers from memory, and zeros in the other lanes."""
+        short, size = ir.VectorType(self.vector.element, count), self.lanes.count
+        read = self.builder.load(self.builder.bitcast(address, short.as_pointer()), align=4)
+        places = ir.Constant(ir.VectorType(_INT, size), [min(i, count) for i in range(size)])
+        return self.builder.shuffle_vector(read, short(None), places)
+
     def place(self, array: Any, start: Any) -> tuple[Any, Any]:
         """The address of a contiguous array's entry `start`, and the number of entries from it."""
         array = self.context.make_array(self.kinds[0])(self.context, self.builder, array)
@@ -99,7 +106,7 @@ def load(code: _Code, array: Any, start: Any, span: Any) -> Any:
     fits = builder.icmp_signed(">=", left, left.type(code.lanes.count))
     with builder.if_else(fits, likely=True) as (whole, part):
         with whole:
-            builder.store(builder.load(address, align=4), loaded)
+            builder.store(code.widened(address, 8 * code.kinds[2].count), loaded)
         with part:
             masked = address, _INT(4), code.below(left), code.zeros
             builder.store(code.call(f"masked.load.{code.suffix}.p0", code.vector, *masked), loaded)

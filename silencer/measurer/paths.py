@@ -15,6 +15,8 @@ from silencer.core.adjacency import Array
 _REACH = 128
 # Sums are kept in whole multiples of 1 / _UNIT, so taking an edge out leaves no trace of it.
 _UNIT = 1024
+# What a pair costs, in multiply-adds.
+_PAIR_WORK = 1000
 
 
 class Pairs(NamedTuple):
@@ -36,10 +38,12 @@ def count_paths(A: csr_array, pairs: Pairs) -> Array:
     graph = *arrays(A)[:2], nodes, (discount / _UNIT).astype(np.float32)
     paths = np.zeros((2, len(pairs.i)), np.float32)
 
-    def count(start: int, stop: int) -> None:
-        _count(start, stop, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
+    def count(first: int, end: int) -> None:
+        part = np.searchsorted(pairs.i, np.array([first, end], pairs.i.dtype)).tolist()
+        _count(*part, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
 
-    over_rows(count, len(pairs.i), 50 * len(pairs.i))
+    # Most of the work is done once for each source, so the threads share out the sources.
+    over_rows(count, len(degree), _PAIR_WORK * len(pairs.i))
     return paths
 
 

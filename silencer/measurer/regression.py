@@ -28,12 +28,12 @@ def fit(X: Array, y: Array, weight: Array) -> Array:
         softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
         return weight @ (softplus - y * logits) + ridge @ beta**2 / 2
 
-    beta = np.zeros(len(X))
+    beta, scaled = np.zeros(len(X)), np.empty_like(X)
     before = loss(beta)
     for _ in range(_MOST_STEPS):
         p = expit(beta @ X)
         gradient = X @ (weight * (p - y)) + ridge * beta
-        scaled = X * np.sqrt(weight * p * (1 - p))
+        np.multiply(X, np.sqrt(weight * p * (1 - p)), out=scaled)
         step = np.linalg.solve(scaled @ scaled.T + np.diag(ridge), gradient)
         if step @ gradient < 0.01:
             break
