@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import Network, louvain, move, restless
+from silencer.auto.louvain import Network, is_large, louvain, move, restless
 from silencer.auto.partition import Partition
 from silencer.auto.spectrum import VECTORS, cells
 from silencer.core.adjacency import Array
@@ -20,6 +20,8 @@ FINE = 32
 _PATCHWORK, _FRAGMENTS = 0.02, 0.2
 # Above this it is sound.
 _SOUND = 0.5
+# Refining pays if more than this many nodes in 2,000 would move.
+_MOVERS, _MOVERS_IF_SOUND = 4, 40
 
 
 def coarsen(
@@ -35,11 +37,16 @@ def coarsen(
     needs no refining, fragments can skip a resolution, and a sound partition needs no second start.
     """
 
+    large = is_large(network)
+
     def is_sound(partition: Partition) -> bool:
-        return network.is_large and partition.figures.prediction > _SOUND
+        return large and partition.figures.prediction > _SOUND
+
+    def is_costly(partition: Partition) -> bool:
+        return 8 * len(partition.merged.indices) > len(network.indices)
 
     def is_below(prediction: float, partition: Partition, resolution: float) -> bool:
-        return network.is_large and resolution >= FINE and partition.figures.prediction < prediction
+        return large and resolution >= FINE and partition.figures.prediction < prediction
 
     def spectral_cells() -> Partition:
         if is_sound(last):
@@ -50,7 +57,7 @@ def coarsen(
     earlier, spectral = deque([(steps[0], last)]), list[Partition]()
     yield last
     for resolution in steps[1:]:
-        least_fall = 1.9 if is_sound(last) and last.merged.is_large else 1
+        least_fall = 1.9 if is_sound(last) and is_costly(last) else 1
         least_fall = _LAG if is_below(_FRAGMENTS, last, resolution) else least_fall
         if earlier[-1][0] < resolution * least_fall:
             yield last
@@ -59,14 +66,15 @@ def coarsen(
             earlier[1][0] >= _LAG * resolution or is_sound(last) > is_sound(earlier[0][1])
         ):
             earlier.popleft()
-        if not spectral and (resolution <= VECTORS or not network.is_large):
+        if not spectral and (resolution <= VECTORS or not large):
             spectral = [spectral_cells()]
 
         quality = partial(Partition.quality, resolution=resolution)
         starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
         grown = max(starts, key=quality) if spectral else starts[0]
         is_patchwork = is_below(_PATCHWORK, grown, resolution)
-        if not is_patchwork and restless(network, grown.labels, resolution):
+        movers = _MOVERS_IF_SOUND if is_sound(last) else _MOVERS
+        if not is_patchwork and restless(network, grown.labels, resolution, movers):
             grown = Partition(network, move(network, grown.labels, resolution, rng), hidden)
         last = max(grown, last, key=quality)
         earlier.append((resolution, last))

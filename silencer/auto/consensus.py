@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.auto.louvain import LARGE
+from silencer.auto.louvain import is_large
 from silencer.compute.kernels import kernel
 from silencer.compute.prefetch import prefetch_neighbours
 from silencer.compute.products import arrays, entries
@@ -17,7 +17,7 @@ from silencer.core.adjacency import Array
 _WIDTH = 4
 _ITERATIONS = 8
 _SMOOTHING_STEPS = 3
-# In a large network of this mean degree, one step already pools the votes of enough nodes.
+# In a large network of this mean degree, one step with two votes a node already pools enough.
 _DENSE = 16
 _NONE = np.empty(0, np.float32)
 
@@ -67,8 +67,10 @@ def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: i
     members = Z.T.tocsr()
     fits = (_cluster(Z, members, _largest(start, degree, k)) for start in starts)
     votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
-    is_dense = A.nnz >= max(LARGE, _DENSE * len(degree))
-    for _ in range(1 if is_dense else _SMOOTHING_STEPS):
+    steps = _SMOOTHING_STEPS
+    if is_large(A) and A.nnz >= _DENSE * len(degree):
+        steps, votes = 1, Votes(votes.labels[:, :2].copy(), votes.values[:, :2])
+    for _ in range(steps):
         votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
 

@@ -17,9 +17,7 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
-#: From this many stored entries on, a network is large, and passes that gain little are left out.
-LARGE = 600_000
-# The size of the sample that shows whether a sweep would move one node in 500.
+_LARGE = 600_000
 _PROBES = 2000
 # What is left of a hidden edge's weight.
 _HIDDEN = 1e-6
@@ -53,10 +51,6 @@ class Network(NamedTuple):
         weights[entries] *= _HIDDEN
         return self._scaled(self.indptr, self.indices, weights)
 
-    @property
-    def is_large(self) -> bool:
-        return len(self.indices) >= LARGE
-
     def matrix(self) -> csr_array:
         parts = self.weights, self.indices.view(np.int32), self.indptr.view(np.int32)
         return csr_array(parts, (len(self.mass),) * 2)
@@ -66,6 +60,11 @@ class Network(NamedTuple):
         return float(self.weights.sum(dtype=np.float64))
 
 
+def is_large(network: Network | csr_array) -> bool:
+    """Whether it stores so many entries that passes which gain little are left out."""
+    return len(network.indices) >= _LARGE
+
+
 def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
     """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)².
 
@@ -73,7 +72,7 @@ def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Ar
     """
     n = len(network.mass)
     labels = compact(move(network, np.arange(n), resolution, rng))
-    if labels.max() + 1 == n or network.is_large:
+    if labels.max() + 1 == n or is_large(network):
         return labels
     coarse = louvain(merge(network, labels), resolution, rng)
     if coarse.max() + 1 == len(coarse):
@@ -88,15 +87,15 @@ def move(
     # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
     n, run = len(labels), len(labels) // 2048 + 1
     queue = (run * rng.permutation(n // run + 1)[:, None] + np.arange(run)).ravel()
-    sweeps = _MOST_LARGE_SWEEPS if network.is_large else _MOST_SWEEPS
+    sweeps = _MOST_LARGE_SWEEPS if is_large(network) else _MOST_SWEEPS
     return _visited(network, labels, resolution, least, queue[queue < n], sweeps * n)
 
 
-def restless(network: Network, labels: Array, resolution: float) -> bool:
-    """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
+def restless(network: Network, labels: Array, resolution: float, movers: int) -> bool:
+    """Whether more than `movers` in each 2,000 nodes would move. A sample of the nodes is asked."""
     sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
     moved = _visited(network, labels, resolution, 0, sample, len(sample))[sample] != labels[sample]
-    return bool(moved.sum() > len(sample) // _PROBES * 4)
+    return bool(moved.sum() > len(sample) // _PROBES * movers)
 
 
 def _visited(

@@ -8,7 +8,7 @@ import numpy as np
 from silencer.auto.agreement import agreement
 from silencer.auto.coarsening import FINE, coarsen
 from silencer.auto.holdout import FOLDS, Hidden
-from silencer.auto.louvain import Network
+from silencer.auto.louvain import Network, is_large
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 
@@ -35,12 +35,15 @@ class Scale:
     effective: float
 
 
-def resolutions(n: int, k: int | None) -> Array:
+def resolutions(network: Network, k: int | None) -> Array:
     """From communities of a few nodes down to the whole graph, in half octaves.
 
-    At the fine end the steps are whole octaves.
+    At the fine end the steps are whole octaves. A large network leaves out the resolutions at which
+    a typical node would stay alone, since each of those costs a pass over all its edges.
     """
-    exponents = np.arange(np.ceil(np.log2(max(n / 8, k or 0, 4))), _LOWEST - 0.1, -0.5)
+    smallest = max(8, np.median(np.diff(network.indptr))) if is_large(network) else 8
+    highest = max(len(network.mass) / smallest, k or 0, 4)
+    exponents = np.arange(np.ceil(np.log2(highest)), _LOWEST - 0.1, -0.5)
     return 2 ** exponents[(2**exponents < FINE) | (exponents % 1 == 0)]
 
 
@@ -48,7 +51,7 @@ def scan(
     network: Network, folds: Array, k: int | None, rng: np.random.Generator
 ) -> tuple[list[Scale], list[Hidden]]:
     """The scales from fine to coarse, and what each run hid: run r, the entries of fold r."""
-    steps = resolutions(len(network.mass), k)
+    steps = resolutions(network, k)
     count = int(np.clip(_EDGE_BUDGET // len(folds) * 2, 2, FOLDS))
 
     def run(fold: int, rng: np.random.Generator) -> tuple[Hidden, list[Array], Array]:

@@ -11,7 +11,7 @@ from silencer.auto.levels import Weighted, nested
 from silencer.auto.louvain import Network
 from silencer.auto.scan import Scale, scan
 from silencer.auto.trust import judge
-from silencer.compute.threads import in_slices, in_threads
+from silencer.compute.threads import in_slices, in_threads, side_by_side
 from silencer.core.adjacency import Array
 from silencer.core.level import Level
 from silencer.measurer.evidence import Evidence
@@ -43,8 +43,10 @@ class Survey:
     ) -> "Survey":
         """Scan the graph in which each edge keeps the share `W` of its weight."""
         k = k and min(k, len(edges.linked))
-        network = Network.of(edges.matrix(edges.weights * W))
-        folds = rng.permutation(np.resize(np.arange(FOLDS, dtype=np.uint8), len(W)))
+        network, folds = side_by_side(
+            lambda: Network.of(edges.matrix(edges.weights * W)),
+            lambda: rng.permutation(np.resize(np.arange(FOLDS, dtype=np.uint8), len(W))),
+        )
         scales, hidden = scan(network, edges.by_entry(folds), k, rng)
         best = best_scale(scales, len(W))
         default = scale_for(scales, k) if k else best

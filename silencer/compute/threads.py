@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache, partial, reduce
-from operator import iadd
+from operator import call, iadd
 from typing import Any
 
 import numba
@@ -48,6 +48,11 @@ def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
             helper.result()
     # A cancelled helper waits in the queue of a busy pool, so `work` must be left holding nothing.
     return [results.pop(place) for place in range(len(results))]
+
+
+def side_by_side(*tasks: Callable[[], Any]) -> list[Any]:
+    """The results of the `tasks`, which run in threads."""
+    return in_threads(call, tasks)
 
 
 def _next(calls: deque[Any]) -> Any:

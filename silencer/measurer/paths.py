@@ -87,12 +87,20 @@ def _count(
             reached[indices[f]] = max(reached[indices[f]], zero) + 2 * times * worth
             f += stride
 
-    last, zero = len(nodes) - 1, 0
+    def next_source(pair: int) -> int:
+        i = sources[pair]
+        while pair + 1 < stop and sources[pair] == i:
+            pair += 1
+        return pair
+
+    zero = 0
     for pair in range(start, stop):
         i, j, a, b = sources[pair], targets[pair], source_ignores[pair], target_ignores[pair]
         if pair == start or sources[pair - 1] != i:
-            prefetch_neighbours(indptr, indices, min(i + 2, last), nodes)
-            for e in entries(indptr, min(i + 1, last)):
+            ahead = next_source(pair)
+            prefetch_neighbours(indptr, indices, sources[next_source(ahead)], nodes)
+            prefetch_from(indices, nodes[targets[ahead], 0])
+            for e in entries(indptr, sources[ahead]):
                 prefetch_from(indices, nodes[indices[e], 0])
             zero += 1 << 36
             for e in entries(indptr, i):

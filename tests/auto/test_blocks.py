@@ -3,7 +3,7 @@
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from silencer.auto import Auto, consensus, louvain
+from silencer.auto import Auto, louvain
 from silencer.baselines.spectral import Spectral
 from silencer.datasets.generators import lfr
 from silencer.method import run_method
@@ -55,8 +55,7 @@ def test_barely_detectable_blocks_are_found_as_well_as_by_spectral_clustering(si
 
 @pytest.mark.parametrize("name", ["four sizes", "thirty", "two sparse", "bipartite"])
 def test_the_short_cuts_of_a_large_network_lose_no_blocks(name, monkeypatch):
-    for module in louvain, consensus:
-        monkeypatch.setattr(module, "LARGE", 2000)
+    monkeypatch.setattr(louvain, "_LARGE", 2000)
     draw, least = QUICK[name]
     graph = draw(0)
     assert adjusted_rand_score(graph.truth, run_method(Auto(), graph, None, 0).labels) >= least
@@ -64,7 +63,6 @@ def test_the_short_cuts_of_a_large_network_lose_no_blocks(name, monkeypatch):
 
 @pytest.mark.parametrize("large", [False, True])
 def test_lfr_under_noise_is_exact(large, monkeypatch):
-    for module in louvain, consensus:
-        monkeypatch.setattr(module, "LARGE", 2000 if large else 10**9)
+    monkeypatch.setattr(louvain, "_LARGE", 2000 if large else 10**9)
     graph = Add(0.25).apply(lfr(2000, 0.3), 0).graph
     assert adjusted_rand_score(graph.truth, run_method(Auto(), graph, None, 0).labels) == 1
