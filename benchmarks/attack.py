@@ -4,6 +4,7 @@ import sys
 import time
 
 import numpy as np
+from stored import Rows, show
 
 import silencer
 from silencer.compute.igraph_bridge import louvain
@@ -20,10 +21,16 @@ def louvain_q(graph: Graph) -> float:
     return float(np.mean([modularity(A, louvain(A, seed)) for seed in range(1000, 1020)]))
 
 
-def main(seeds: int) -> None:
+def attacks(seeds: int) -> Rows:
     attack = QAttack()
-    print("| Network | Edges rewired | Q, clean | Q, random rewiring | Q, attacked | CPU seconds |")
-    print("| --- " * 6 + "|")
+    yield [
+        "Network",
+        "Edges rewired",
+        "Q, clean",
+        "Q, random rewiring",
+        "Q, attacked",
+        "CPU seconds",
+    ]
     for name in ("karate", "football", "polbooks"):
         graph = silencer.load_dataset(name)
         clean, budget = louvain_q(graph), round(attack.share * graph.adjacency.nnz / 2)
@@ -37,10 +44,8 @@ def main(seeds: int) -> None:
             changes = space.codes(space.random(1, budget)).ravel(), best
             rows.append([*(louvain_q(flip(graph, codes, rng).graph) for codes in changes), seconds])
         random, attacked, seconds = np.mean(rows, axis=0)
-        print(
-            f"| {name} | {budget} | {clean:.3f} | {random:.3f} | {attacked:.3f} | {seconds:.1f} |"
-        )
+        yield [name, budget, *(f"{q:.3f}" for q in (clean, random, attacked)), f"{seconds:.1f}"]
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2)
+    show(attacks(int(sys.argv[1]) if len(sys.argv) > 1 else 2))

@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from auto_figures import Rows, show
+from stored import Rows, show
 
 import silencer
 from silencer.auto import Auto, choice
@@ -41,7 +41,7 @@ FAMILIES = {
 RULES: dict[str, dict[str, Any]] = {
     "Nothing": {},
     "Silencing": {"detector.kept_weight": np.ones_like},
-    "Spectral cells": {"coarsening.cells": lambda network, rng: np.zeros(len(network.mass), int)},
+    "Spectral cells": {"coarsening.cells": lambda network, *_: np.zeros(len(network.mass), int)},
     "Growing from an earlier scale": {"coarsening._LAG": 1},
     "Prediction among small communities": {"choice._ROOT": 0},
     "Prediction against a lump": {"choice._LUMP": 0},

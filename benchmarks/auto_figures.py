@@ -1,7 +1,6 @@
 """The figures of docs/auto.md: python benchmarks/auto_figures.py [table ...]"""
 
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -9,6 +8,7 @@ import igraph
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.neighbors import kneighbors_graph
+from stored import Rows, show
 
 import silencer
 from silencer.auto import Auto
@@ -24,8 +24,6 @@ from silencer.datasets.generators import erdos_renyi, lfr
 from silencer.method import run_method
 from silencer.noise.changes import edge_codes
 from silencer.noise.random import Add
-
-Rows = Iterator[list[object]]
 
 
 def calibration() -> Rows:
@@ -180,13 +178,6 @@ TABLES = {
     table.__name__: table
     for table in (levels, useless_attributes, false_edges, calibration, confidence, verdicts, large)
 }
-
-
-def show(rows: Rows) -> None:
-    for number, row in enumerate(rows):
-        print("|", " | ".join(map(str, row)), "|", flush=True)
-        if not number:
-            print("| --- " * len(row) + "|")
 
 
 if __name__ == "__main__":

@@ -45,9 +45,8 @@ def runs(trial: Trial) -> None:
         whole, fit = json.loads(run("-c", TRACKING, cwd=folder)[1].splitlines()[-1])
         newest = max(Path(folder).glob("mlruns/*/*/artifacts"), key=os.path.getmtime)
         size = sum(path.stat().st_size for path in newest.rglob("*"))
-        trial.note(
-            "tracking adds {:.2f} s and {:.1f} MB to a fit on Pubmed", whole - fit, size / 1e6
-        )
+        added = whole - fit, size / 1e6
+        trial.note("tracking adds {:.2f} s and {:.1f} MB to a fit on Pubmed", *added)
         tuned = _main(folder, *HEADLINE, "tuning=optuna", "tuning.n_trials=40")
         trial.show("40 trials on Cora, whole command", tuned)
 
@@ -57,9 +56,8 @@ def sweeps(trial: Trial) -> None:
         _main(folder)
 
         def beyond_fits(name: str, jobs: int) -> float:
-            wall = _main(
-                folder, "-m", "noise=add", f"seed=range({jobs})", f"tracking.experiment={name}"
-            )[0]
+            sweep = "-m", "noise=add", f"seed=range({jobs})", f"tracking.experiment={name}"
+            wall = _main(folder, *sweep)[0]
             newest = max(Path(folder).glob("multirun/*/*"))
             fits = [json.loads(path.read_text()) for path in newest.glob("*/metrics.json")]
             return wall - sum(fit["fit_seconds"] for fit in fits)
@@ -67,9 +65,8 @@ def sweeps(trial: Trial) -> None:
         each = (beyond_fits("long", 32) - beyond_fits("short", 2)) / 30
         trial.note("a job of a sweep costs {:.2f} s beyond its fit", each)
         sweep = ("-m", *HEADLINE, "method=silencer,nmf,leiden,spectral", "seed=range(50)")
-        serial = trial.show(
-            "200 jobs on Cora, four methods", _main(folder, *sweep, "tracking.experiment=serial")
-        )
+        serial = _main(folder, *sweep, "tracking.experiment=serial")
+        trial.show("200 jobs on Cora, four methods", serial)
         parallel = _main(folder, *sweep, "hydra/launcher=joblib")
         trial.ratio("speed-up", serial, trial.show("the same with joblib", parallel))
 
@@ -79,9 +76,8 @@ def reports(trial: Trial) -> None:
         _main(folder, "-m", "noise=none,add", "method=silencer,danmf,nmf,leiden,spectral")
         with closing(sqlite3.connect(Path(folder, "mlruns/mlflow.db"))) as database, database:
             _copy_runs(database, copies=499)
-        trial.show(
-            "a report over 5,000 runs", run("-c", COMMAND, "report", "silencer", cwd=folder)[0]
-        )
+        figures, _ = run("-c", COMMAND, "report", "silencer", cwd=folder)
+        trial.show("a report over 5,000 runs", figures)
 
 
 def _copy_runs(database: sqlite3.Connection, copies: int) -> None:

@@ -19,9 +19,9 @@ COLOURS = dict(zip(NAMES, PALETTE, strict=False))
 MARKERS = dict(zip(NAMES, "os^Dvp", strict=True))
 
 
-def _panels(count: int, **options: object) -> tuple[Figure, list[Axes]]:
+def _panels(count: int) -> tuple[Figure, list[Axes]]:
     figure = Figure(figsize=(9, 3.6), dpi=110, layout="constrained")
-    panels = figure.subplots(1, count, **options)
+    panels = figure.subplots(1, count, sharey=True)
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
@@ -37,7 +37,7 @@ def _against_noise(axes: Axes, scores: pd.Series, method: str, **style: object) 
 
 
 def accuracy() -> Figure:
-    figure, panels = _panels(2, sharey=True)
+    figure, panels = _panels(2)
     suites = {
         "14 real networks, k not given": means("real", "ari", "noise", k_given=False),
         "9 classic networks, k given": means("robustness", "ari", "noise"),
@@ -53,7 +53,7 @@ def accuracy() -> Figure:
 
 
 def measurers() -> Figure:
-    table, (figure, panels) = means("measurers", "ami", "noise"), _panels(4, sharey=True)
+    table, (figure, panels) = means("measurers", "ami", "noise"), _panels(4)
     for axes, method in zip(panels, ("silencer", "danmf", "leiden", "infomap"), strict=True):
         _against_noise(axes, table[f"{method}+decoys"], method, label="with decoys")
         _against_noise(axes, table[method], method, label="plain", linestyle="--", mfc="white")
@@ -64,9 +64,9 @@ def measurers() -> Figure:
 
 
 def reproduction() -> Figure:
-    scores = paper_scores("table2", "table4", "table7").dropna(subset="paper")
+    scores = paper_scores("table2", "table4", "table6", "table7").dropna(subset="paper")
     is_ours = scores.index.get_level_values("method").str.startswith("silencer")
-    figure, panels = _panels(2, sharey=True)
+    figure, panels = _panels(2)
     titles = {"faithful": "Faithful", "tuned": "Tuned, with the start and the read-out"}
     for axes, (column, title) in zip(panels, titles.items(), strict=True):
         axes.axline((0, 0), slope=1, color="grey", linewidth=0.8)

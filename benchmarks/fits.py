@@ -38,11 +38,8 @@ run_method(method, silencer.load_dataset("karate"), 2, 0)
 
 def _whole_fit(trial: Trial, name: str) -> tuple[str, np.ndarray]:
     """Code that loads the network as A, and Silencer's figures on it at the full work."""
-    A, sizes, path = (
-        silencer.load_dataset(name).adjacency,
-        TABLE_I[name],
-        trial.data / f"{name}.npy",
-    )
+    A, sizes = silencer.load_dataset(name).adjacency, TABLE_I[name]
+    path = trial.data / f"{name}.npy"
     np.save(path, A.nonzero())  # a form that karateclub's old SciPy reads too
     load = LOAD.format(path=str(path), shape=A.shape)
     fit = f"silencer.Silencer({sizes[-1]}, layers={sizes[:-1]}, {EQUAL_WORK}).fit(A)"
@@ -67,7 +64,7 @@ def core(trial: Trial) -> None:
 def karateclub(trial: Trial) -> None:
     """The same work. karateclub needs an environment of its own, with Python 3.9."""
     if not (python := os.environ.get("KARATECLUB_PYTHON")):
-        trial.note("skipped: KARATECLUB_PYTHON is not set")
+        print("karateclub is skipped: KARATECLUB_PYTHON is not set")
         return
     for name in ("email", "cora"):
         load, ours = _whole_fit(trial, name)
@@ -85,13 +82,11 @@ def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
 def methods(trial: Trial) -> None:
     """Every method on Pubmed, with the library's defaults."""
     for name in (name for name in METHODS if name not in NEED_ATTRIBUTES):
-        trial.show(
-            f"pubmed: {name}", timed(METHOD.format(name=name), "run_method(method, graph, 3, 0)")
-        )
+        setup = METHOD.format(name=name)
+        trial.show(f"pubmed: {name}", timed(setup, "run_method(method, graph, 3, 0)"))
+    setup = METHOD.format(name="silencer_nmf")
     mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
-    trial.show(
-        "pubmed: mixed noise, then silencer_nmf", timed(METHOD.format(name="silencer_nmf"), mixed)
-    )
+    trial.show("pubmed: mixed noise, then silencer_nmf", timed(setup, mixed))
     setup = f"import silencer\n{WARM_AUTO}\ngraph = silencer.load_dataset('cora')"
     trial.show("cora: auto", timed(setup, "silencer.detect(graph, 7)"))
 
@@ -103,12 +98,9 @@ def scale(trial: Trial) -> None:
         load = loading(trial.data, block_model, *settings)
         return timed(load + WARM_SILENCER, f"silencer.Silencer({call}).fit(graph)")
 
-    small, large = (
-        trial.show(
-            f"{10 * n:,} edges, 40 blocks: layers 256-64", fit("40, layers=(256, 64)", n, 40)
-        )
-        for n in (10_000, 100_000)
-    )
+    small, large = (fit("40, layers=(256, 64)", n, 40) for n in (10_000, 100_000))
+    trial.show("100,000 edges, 40 blocks: layers 256-64", small)
+    trial.show("1,000,000 edges, 40 blocks: layers 256-64", large)
     trial.ratio("growth", large, small)
     for model in ("danmf", "nmf"):
         call = f"4, model={model!r}, layers=(32,)"

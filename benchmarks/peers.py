@@ -1,10 +1,10 @@
 """auto beside NetworKit, the fastest peer, with the accuracy of each."""
 
 import numpy as np
+from fits import WARM_AUTO
 from graphs import block_model, loading, noisy_lfr
 from measuring import Trial, scored
 
-AUTO = "silencer.detect(silencer.load_dataset('cora'))\n"
 NETWORKIT = """
 import networkit
 from silencer.core.graph import edge_list
@@ -16,7 +16,7 @@ ARI = "from silencer.core.metrics import agreement\n"
 
 def _auto(trial: Trial, case: str, load: str, k: int | None = None) -> np.ndarray:
     fit, score = f"found = silencer.detect(graph, {k})", "agreement(truth, found.labels)['ari']"
-    return trial.show(f"{case}: auto", *scored(load + ARI + AUTO, fit, score))
+    return trial.show(f"{case}: auto", *scored(load + ARI + WARM_AUTO, fit, score))
 
 
 def _networkit(trial: Trial, case: str, load: str, name: str) -> np.ndarray:

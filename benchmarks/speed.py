@@ -42,6 +42,8 @@ def main() -> None:
         trials = [Trial(options.data.absolute()) for _ in range(options.repeats)]
         for trial in trials:
             GROUPS[name](trial)
+        if not trials[0].rows:  # the group was skipped, and its saved rows stay
+            continue
         table = pd.DataFrame(medians(trials), columns=COLUMNS)
         print(f"\n### {name}\n\n{markdown(table)}", flush=True)
         if options.save:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import networkx
 import numpy as np
+from stored import Rows, show
 
 import silencer
 from silencer.baselines.danmf import DANMF
@@ -36,7 +37,7 @@ def scores(graph: silencer.Graph, metric: str, seeds: int, settings: dict) -> It
             yield 0.0
 
 
-def starts() -> Iterator[list[str]]:
+def starts() -> Rows:
     yield ["Graph", "Score", "Seeds", *STARTS]
     others = {name: silencer.load_dataset(name) for name in ("dolphins", "citeseer", *REAL_SUITE)}
     cases = [
@@ -52,7 +53,7 @@ def starts() -> Iterator[list[str]]:
         yield [name, metric.upper(), str(seeds), *cells]
 
 
-def search() -> Iterator[list[str]]:
+def search() -> Rows:
     methods = {"DANMF": DANMF(), "20 x 15": RCDGA()}
     methods["120 x 500"] = RCDGA(population=120, generations=500)
     yield ["Graph", *methods]
@@ -70,7 +71,5 @@ def search() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     with owning_process():
-        for table in starts, search:
-            if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
-                for cells in table():
-                    print(f"| {' | '.join(cells)} |", flush=True)
+        for name in sys.argv[1:] or ["starts", "search"]:
+            show({"starts": starts, "search": search}[name]())

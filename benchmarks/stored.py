@@ -1,5 +1,6 @@
 """The saved results, and how a table of them is printed."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,8 @@ import pandas as pd
 RESULTS = Path(__file__).parent / "results"
 #: The columns that name a cell of an experiment.
 KEY = ["dataset", "noise", "k_given", "method"]
+#: A table's headings, and then its rows.
+Rows = Iterator[list[object]]
 
 
 def load(name: str, dtype: type | None = None) -> pd.DataFrame:
@@ -18,3 +21,8 @@ def markdown(table: pd.DataFrame) -> str:
     table = table.fillna("").loc[:, lambda filled: (filled != "").any()]
     rows = [table.columns, ["---"] * table.shape[1], *table.to_numpy()]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def show(rows: Rows) -> None:
+    headings, *cells = rows
+    print(markdown(pd.DataFrame(cells, columns=headings, dtype=object).map(str)), flush=True)

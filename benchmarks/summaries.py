@@ -15,8 +15,8 @@ NOISES = {
 CELL = ["dataset", "noise"]
 
 
-def digits(table: pd.DataFrame, count: int = 3) -> pd.DataFrame:
-    return table.map(lambda x: "–" if pd.isna(x) else f"{x:.{count}f}")
+def digits(table: pd.DataFrame) -> pd.DataFrame:
+    return table.map(lambda x: "–" if pd.isna(x) else f"{x:.3f}")
 
 
 def means(name: str, metric: str, by: str, k_given: bool = True) -> pd.DataFrame:
@@ -100,20 +100,18 @@ def reproduction() -> pd.DataFrame:
     paper, faithful, tuned = (scores[column].unstack("method", sort=False) for column in scores)
     columns = {
         "Silencer: paper": paper["silencer"],
-        "faithful": faithful["silencer"],
-        "tuned": tuned["silencer"],
-        "with decoys": tuned["silencer+decoys"],
+        "Silencer: faithful": faithful["silencer"],
+        "Silencer: tuned": tuned["silencer"],
+        "Silencer: with decoys": tuned["silencer+decoys"],
         "DANMF: paper": paper["danmf"],
-        "faithful ": faithful["danmf"],
-        "tuned ": tuned["danmf"],
+        "DANMF: faithful": faithful["danmf"],
+        "DANMF: tuned": tuned["danmf"],
         "Leiden": tuned["leiden"],
         "`auto`": tuned["auto"],
     }
     table = digits(pd.DataFrame(columns)).reset_index(names=["Network", "Noise"])
-    short = table.Noise.str.replace("published p=", "p = ").replace(
-        "qattack share=0.05", "Q-attack"
-    )
-    return table.assign(Noise=short).rename(columns=str.strip)
+    short = {"published p=": "p = ", "qattack.*": "Q-attack"}
+    return table.assign(Noise=table.Noise.replace(short, regex=True))
 
 
 def speed(*groups: str) -> pd.DataFrame:
