@@ -14,12 +14,16 @@ from silencer.core.adjacency import Array
 
 # A partition is grown from the one at about this many times its resolution.
 _LAG = 3.9
+# Like the lag, this is a little under its power of two, so that rounding does not matter.
+_OCTAVE = 1.9
 #: From this resolution up, partitions change slowly.
 FINE = 32
 # A partition whose prediction is below these is a patchwork, or still in fragments.
 _PATCHWORK, _FRAGMENTS = 0.02, 0.2
 # Above this it is sound.
 _SOUND = 0.5
+# A merged network that keeps more than this share of the entries is costly to grow from.
+_COSTLY = 1 / 8
 # Refining pays if more than this many nodes in 2,000 would move.
 _MOVERS, _MOVERS_IF_SOUND = 4, 40
 
@@ -36,17 +40,20 @@ def coarsen(
     On a large network the hidden edges show where that work is not worth doing: a fine patchwork
     needs no refining, fragments can skip a resolution, and a sound partition needs no second start.
     """
-
     large = is_large(network)
 
     def is_sound(partition: Partition) -> bool:
         return large and partition.figures.prediction > _SOUND
 
-    def is_costly(partition: Partition) -> bool:
-        return 8 * len(partition.merged.indices) > len(network.indices)
-
     def is_below(prediction: float, partition: Partition, resolution: float) -> bool:
         return large and resolution >= FINE and partition.figures.prediction < prediction
+
+    def least_fall(resolution: float) -> float:
+        """The factor by which the resolution must have fallen before a new partition is made."""
+        if is_below(_FRAGMENTS, last, resolution):
+            return _LAG
+        is_costly = is_sound(last) and len(last.merged.indices) > _COSTLY * len(network.indices)
+        return _OCTAVE if is_costly else 1
 
     def spectral_cells() -> Partition:
         if is_sound(last):
@@ -57,11 +64,10 @@ def coarsen(
     earlier, spectral = deque([(steps[0], last)]), list[Partition]()
     yield last
     for resolution in steps[1:]:
-        least_fall = 1.9 if is_sound(last) and is_costly(last) else 1
-        least_fall = _LAG if is_below(_FRAGMENTS, last, resolution) else least_fall
-        if earlier[-1][0] < resolution * least_fall:
+        if earlier[-1][0] < resolution * least_fall(resolution):
             yield last
             continue
+        # Grow from the oldest partition within the lag, but from a sound one once there is any.
         while len(earlier) > 1 and (
             earlier[1][0] >= _LAG * resolution or is_sound(last) > is_sound(earlier[0][1])
         ):

@@ -88,6 +88,7 @@ def _count(
             f += stride
 
     def next_source(pair: int) -> int:
+        """The first pair of the following source, or else the last pair."""
         i = sources[pair]
         while pair + 1 < stop and sources[pair] == i:
             pair += 1

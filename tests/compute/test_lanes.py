@@ -15,7 +15,7 @@ def doubled_part(values, start, count, span, out):
     return lanes.dot(kept, row), lanes.lane(row, 0), lanes.positives(kept)
 
 
-@pytest.mark.parametrize("width", [3, 50])
+@pytest.mark.parametrize("width", [3, 40, 50])
 def test_lanes_touch_only_the_entries_asked_for(width):
     values = np.random.default_rng(0).normal(size=100).astype(np.float32)
     for start in 0, 100 - width:

@@ -32,6 +32,12 @@ def test_shares_are_shares_of_the_edges(noise, counts):
     assert (len(noisy.added), len(noisy.removed)) == counts
 
 
+def test_a_removed_edge_leaves_no_trace_of_rounding():
+    A = KARATE.adjacency.copy()
+    A.data *= 1 + 1e-14 * np.random.default_rng(0).normal(size=A.nnz)
+    assert Remove(0.5).apply(Graph(KARATE.nodes, A), 0).graph.adjacency.nnz == 78
+
+
 def test_every_pair_flips_with_probability_p():
     A = KARATE.adjacency.toarray()
     flips = [RandomFlips(0.3).apply(KARATE, s).graph.adjacency.toarray() != A for s in range(300)]
