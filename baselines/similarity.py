@@ -27,7 +27,7 @@ INDICES = (
 
 _LONG_PATH_WEIGHT = 0.1
 _GO_ON = 0.7
-# 0.7 to this power is below 1e-4.
+# A walk goes on with probability 0.7, so fewer than one in 10,000 would be longer than this.
 _WALK_STEPS = 26
 _ROUNDS = 8
 _BLOCK_ENTRIES = 4_000_000

@@ -33,7 +33,7 @@ def plot(result: Result, ax: "Axes | None") -> "Axes":
 
         size = _INCHES, _INCHES * height / WIDTH + 0.7
         ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
-    # Points for each unit of the drawing.
+    # matplotlib takes sizes in points, and this many make one unit of the drawing.
     scale = ax.bbox.width / ax.figure.dpi * 72 / WIDTH
 
     ax.add_collection(_circles(drawing.grounds, alpha=0.11, zorder=0))

@@ -15,7 +15,7 @@ SHARED = {
     "model": "silencer.paper.models.DeepNMF",
     "scheduler": "silencer.paper.schedulers.Scheduler",
 }
-# By the id of a node, its last copy. One copy of a parent serves all of its keys.
+# The last copy of each config node, by the node's id. All keys of a node use the same copy.
 _COPIES: dict[int, Any] = {}
 
 

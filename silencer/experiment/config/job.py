@@ -58,7 +58,7 @@ class Job:
         task.params["dataset"] = label_of(config.dataset)
         self._dataset = Source(task.bind(loader, config.dataset, "dataset", spare=("model", "k")))
         if self._dataset.generated and "seed" not in config.dataset:
-            task.params.pop("dataset.seed", None)  # it is the run's
+            task.params.pop("dataset.seed", None)  # it equals the run's seed, which is logged
         self.noise: Noise = task.build(config.noise, "noise", config.noise.get("first", ()))
         self.method = _build_method(config, solver)
         #: Whether the method gets the data set's attributes.
@@ -166,7 +166,7 @@ def _build_method(config: Config, builder: Builder) -> Method:
     ]
     if isinstance(method, Silencing) and params["method"] in ("silencer", "silencer_nmf"):
         params["method"] = method.label
-        if "model" in outside:  # named as silencer_nmf and nmf are
+        if "model" in outside:  # the label names the model, as silencer_nmf and nmf do
             outside.remove("model")
             params["method"] = "silencer_" * (method.scheduler is not None) + params["model"]
     params["method"] += "".join(f"+{params[group]}" for group in outside)

@@ -21,13 +21,13 @@ from silencer.experiment.tracking.runs import TrackedRun
 from silencer.experiment.tracking.snapshots import Snapshots
 from silencer.io.write import write_changes, write_communities, write_edge_list, write_suspects
 
-# What the weights leave of the 20 MB.
+# A run's artifacts stay under 20 MB. This is the part that the W snapshots leave for other files.
 _BUDGET = 9_000_000
 # Beyond this, gzip will not bring a table within the budget.
 _HOPELESS = 6 * _BUDGET
 _MOST_NODES_DRAWN = 150
 _NODES = "weights/nodes.json"
-# In the order in which they are given room.
+# The files that are logged. If the budget runs out, the later ones stay in the folder only.
 _FILES = (
     *("config.yaml", "metrics.json", "drawing.json", "communities.csv", _NODES),
     *("changed_edges.csv", "noisy_graph.csv", "suspect_edges.csv"),

@@ -57,7 +57,7 @@ class TrackedRun:
             )
             series.append(float(value))
         if now > self._due:
-            self._due = float("inf")  # which stands if the store fails
+            self._due = float("inf")  # if the store fails, nothing more is sent until the end
             with suppress(Exception):
                 store.check_server()
                 self.flush()

@@ -9,7 +9,7 @@ from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, parts
 
-# The residuals, W, W ⊙ A and the temporary arrays of a sweep.
+# A silenced pixel takes memory in the residuals, W, W ⊙ A and the temporary arrays of a sweep.
 _BYTES_PER_PIXEL = 40
 
 
