@@ -21,28 +21,31 @@ OTHERS = [
 ]
 
 _WITH_DECOYS = "method=silencer measurer=decoys"
-#: What is run beside an experiment's own sweep, as overrides of it.
-FURTHER = {
-    "real": [],
-    "robustness": [],
-    "attributed": ["k=null method=auto"],
-    "measurers": [],
-    "table2": [_WITH_DECOYS],
-    "table3": [],
-    "table4": [_WITH_DECOYS],
-    "table5": [_WITH_DECOYS],
-    "table6": [],
-    "table7": [],
-    "sensitivity": ["measurer=decoys dataset=email,cora noise.p=0.01"],
+#: Each experiment's sweeps, as overrides of its config. With _paper, the methods are faithful.
+SWEEPS = {
+    "real": [""],
+    "robustness": [""],
+    "attributed": ["", "k=null method=auto"],
+    "measurers": [""],
+    "table2": ["", _WITH_DECOYS],
+    "table3": [""],
+    "table4": ["", _WITH_DECOYS],
+    "table5": ["", _WITH_DECOYS],
+    "table6": [""],
+    "table7": [""],
+    "sensitivity": ["", "measurer=decoys dataset=email,cora noise.p=0.01"],
+    **{f"table{number}_paper": ["tuning=paper"] for number in range(2, 8)},
+    "sensitivity_paper": [
+        "dataset=email model.pretraining=autoencoder",
+        "dataset=cora,pubmed model.pretraining=plain",
+    ],
 }
-FAITHFUL = [f"table{number}_paper" for number in range(2, 8)]
 REFERENCES = {"real": "auto", "robustness": "auto", "attributed": "auto", "measurers": "danmf"}
 
 
 def run(name: str) -> None:
-    sweeps = ["tuning=paper"] if name in FAITHFUL else ["", *FURTHER[name]]
     common = f"experiment={name.removesuffix('_paper')} tracking.experiment={name}"
-    for overrides in sweeps:
+    for overrides in SWEEPS[name]:
         arguments = f"-m silencer.main -m hydra/launcher=joblib {common} {overrides}".split()
         subprocess.run([sys.executable, *arguments], check=True)
 
@@ -72,6 +75,6 @@ def save(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*FURTHER, *FAITHFUL]:
+    for name in sys.argv[1:] or SWEEPS:
         run(name)
         save(name)

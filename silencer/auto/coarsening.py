@@ -24,8 +24,6 @@ _PATCHWORK, _FRAGMENTS = 0.02, 0.2
 _SOUND = 0.5
 # A merged network that keeps more than this share of the entries is costly to grow from.
 _COSTLY = 1 / 8
-# Refining pays if more than this many nodes in 2,000 would move.
-_MOVERS, _MOVERS_IF_SOUND = 4, 40
 
 
 def coarsen(
@@ -38,7 +36,8 @@ def coarsen(
     good, but the last stands where the new one is worse.
 
     On a large network the hidden edges show where that work is not worth doing: a fine patchwork
-    needs no refining, fragments can skip a resolution, and a sound partition needs no second start.
+    needs no refining, and fragments can skip a resolution. A sound partition needs no second start,
+    and no refining until some of its communities are joined.
     """
     large = is_large(network)
 
@@ -79,8 +78,8 @@ def coarsen(
         starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
         grown = max(starts, key=quality) if spectral else starts[0]
         is_patchwork = is_below(_PATCHWORK, grown, resolution)
-        movers = _MOVERS_IF_SOUND if is_sound(last) else _MOVERS
-        if not is_patchwork and restless(network, grown.labels, resolution, movers):
+        is_settled = grown is earlier[0][1] and is_sound(grown)
+        if not (is_patchwork or is_settled) and restless(network, grown.labels, resolution):
             grown = Partition(network, move(network, grown.labels, resolution, rng), hidden)
         last = max(grown, last, key=quality)
         earlier.append((resolution, last))

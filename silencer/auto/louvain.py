@@ -18,6 +18,7 @@ from silencer.core.adjacency import Array
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
 _LARGE = 600_000
+# The size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # What is left of a hidden edge's weight.
 _HIDDEN = 1e-6
@@ -91,11 +92,11 @@ def move(
     return _visited(network, labels, resolution, least, queue[queue < n], sweeps * n)
 
 
-def restless(network: Network, labels: Array, resolution: float, movers: int) -> bool:
-    """Whether more than `movers` in each 2,000 nodes would move. A sample of the nodes is asked."""
+def restless(network: Network, labels: Array, resolution: float) -> bool:
+    """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
     sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
     moved = _visited(network, labels, resolution, 0, sample, len(sample))[sample] != labels[sample]
-    return bool(moved.sum() > len(sample) // _PROBES * movers)
+    return bool(moved.sum() > len(sample) // _PROBES * 4)
 
 
 def _visited(

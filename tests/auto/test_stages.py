@@ -56,7 +56,7 @@ def test_a_sample_shows_whether_nodes_would_move():
     graph = planted([50] * 200, 0.3, 1e-4)
     network, wrong = Network.of(graph.adjacency), graph.truth.copy()
     wrong[np.random.default_rng(0).choice(10_000, 200)] = 0
-    assert restless(network, wrong, 10, 4) and not restless(network, graph.truth, 10, 4)
+    assert restless(network, wrong, 10) and not restless(network, graph.truth, 10)
 
 
 def test_leading_vectors_span_those_of_the_dense_matrix():
