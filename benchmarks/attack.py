@@ -1,7 +1,6 @@
 """The Q-attack against random rewiring of the same budget: python benchmarks/attack.py [seeds]"""
 
 import sys
-import time
 
 import numpy as np
 from stored import Rows, show
@@ -23,14 +22,7 @@ def louvain_q(graph: Graph) -> float:
 
 def attacks(seeds: int) -> Rows:
     attack = QAttack()
-    yield [
-        "Network",
-        "Edges rewired",
-        "Q, clean",
-        "Q, random rewiring",
-        "Q, attacked",
-        "CPU seconds",
-    ]
+    yield ["Network", "Edges rewired", "Q, clean", "Q, random rewiring", "Q, attacked"]
     for name in ("karate", "football", "polbooks"):
         graph = silencer.load_dataset(name)
         clean, budget = louvain_q(graph), round(attack.share * graph.adjacency.nnz / 2)
@@ -38,13 +30,10 @@ def attacks(seeds: int) -> Rows:
         for seed in range(seeds):
             rng = np.random.default_rng(seed)
             space = Rewirings(graph, rng)
-            start = time.process_time()
-            best = attack.search(graph, budget, seed)  # `apply` would read the cache
-            seconds = time.process_time() - start
+            best = attack.search(graph, budget, seed)
             changes = space.codes(space.random(1, budget)).ravel(), best
-            rows.append([*(louvain_q(flip(graph, codes, rng).graph) for codes in changes), seconds])
-        random, attacked, seconds = np.mean(rows, axis=0)
-        yield [name, budget, *(f"{q:.3f}" for q in (clean, random, attacked)), f"{seconds:.1f}"]
+            rows.append([louvain_q(flip(graph, codes, rng).graph) for codes in changes])
+        yield [name, budget, *(f"{q:.3f}" for q in (clean, *np.mean(rows, axis=0)))]
 
 
 if __name__ == "__main__":
