@@ -11,7 +11,6 @@ from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.datasets.generators import lfr
 from silencer.noise.random import Add
 
-# Not the seed of the graphs on which auto's rules for large networks were chosen.
 SEED = 1
 
 

@@ -17,6 +17,7 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
+# Stored entries, of which an edge has two.
 _LARGE = 600_000
 # The size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000

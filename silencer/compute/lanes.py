@@ -7,6 +7,7 @@ up to 64 numbers of a row, and each function below is a few instructions on all 
 
 from collections.abc import Callable
 from functools import wraps
+from math import ceil
 from typing import Any
 
 from llvmlite import ir
@@ -21,7 +22,8 @@ _INT, _BITS = ir.IntType(32), ir.IntType(64)
 
 def span_for(width: int) -> Span:
     """Enough lanes for a row of this width, or the most that the registers hold."""
-    return (0,) * (1 if width <= 8 else min(2 * -(-width // 16), 8))
+    count = 8 if width <= 8 else min(16 * ceil(width / 16), 64)
+    return (0,) * (count // 8)
 
 
 class Lanes(types.Type):
