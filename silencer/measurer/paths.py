@@ -39,8 +39,8 @@ def count_paths(A: csr_array, pairs: Pairs) -> Array:
     paths = np.zeros((2, len(pairs.i)), np.float32)
 
     def count(first: int, end: int) -> None:
-        part = np.searchsorted(pairs.i, np.array([first, end], pairs.i.dtype)).tolist()
-        _count(*part, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
+        start, stop = np.searchsorted(pairs.i, np.array([first, end], pairs.i.dtype)).tolist()
+        _count(start, stop, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
 
     # Most of the work is done once for each source, so the threads share out the sources.
     over_rows(count, len(degree), _PAIR_WORK * len(pairs.i))
