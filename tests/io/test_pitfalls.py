@@ -389,6 +389,12 @@ def test_a_last_row_of_formulas_without_values_is_not_dropped(tmp_path):
         read_graph(path)
 
 
+def test_empty_rows_do_not_make_one_wide_row_a_matrix(tmp_path):
+    path = workbook(tmp_path, Ties=[[], [], [f"n{i}" for i in range(1001)]])
+    with pytest.raises(InputError, match="1,001 columns are more than the limit of 1,000"):
+        read_graph(path)
+
+
 def test_cells_are_read_as_the_sheet_shows_them(tmp_path):
     def edit(sheet):
         sheet.merge_cells("A2:A3")

@@ -74,9 +74,9 @@ def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
     if not any(any(map(str.strip, column)) for column in columns):
         return None
     lines = np.arange(1, len(columns[0]) + 1, dtype=np.int32)
-    limits.check_columns([len(columns)] * len(lines))
     texts = [pa.chunked_array([column], pa.string()) for column in columns]
     table = stack([Table(texts, lines)])
+    limits.check_columns([len(columns)] * len(table))
     notes = [f"sheet {title!r}"] + [f"filled {counted(len(merged), 'merged cell')}"] * bool(merged)
     return replace(table, unit=f"sheet {title!r}, row", notes=notes)
 
