@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback
+from silencer.method import need_k
 from silencer.paper.loop import train
 from silencer.paper.models import DeepNMF
+from silencer.results.result import Result
 
 
 @dataclass(frozen=True)

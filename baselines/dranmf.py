@@ -12,11 +12,12 @@ import numpy as np
 from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array, squared_rows
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback
+from silencer.method import need_k
 from silencer.paper.loop import train
 from silencer.paper.models import DeepNMF
 from silencer.paper.models.deep import DeepFactors
+from silencer.results.result import Result
 
 _SMALLEST_RESIDUAL = 1e-6
 

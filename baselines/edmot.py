@@ -17,8 +17,8 @@ from silencer.compute.reuse import remember
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph, edge_list, from_edges
-from silencer.core.protocol import Callback, ignore
-from silencer.core.result import Result
+from silencer.core.progress import Callback, ignore
+from silencer.results.result import Result
 
 from .danmf import DANMF
 from .spectral import Spectral

@@ -9,8 +9,8 @@ from silencer.compute.igraph_bridge import run_seeded, to_igraph
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback
-from silencer.core.result import Result
+from silencer.core.progress import Callback
+from silencer.results.result import Result
 
 from .labels import tidy
 

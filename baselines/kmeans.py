@@ -10,10 +10,11 @@ from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback
 from silencer.core.seeds import stream
 from silencer.measurer.likeness import embed, is_known, unit_rows
+from silencer.method import need_k
+from silencer.results.result import Result
 
 
 @dataclass(frozen=True)

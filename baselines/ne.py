@@ -17,8 +17,8 @@ from silencer.compute.reuse import remember
 from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph, edge_list, from_edges
-from silencer.core.protocol import Callback
-from silencer.core.result import Result
+from silencer.core.progress import Callback
+from silencer.results.result import Result
 
 from .matrix_function import scan
 from .wrapping import Wrapper

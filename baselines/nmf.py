@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass, field
 
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback
-from silencer.core.result import Result
+from silencer.core.progress import Callback
 from silencer.paper.loop import Silencing
 from silencer.paper.models import ShallowNMF, Training
+from silencer.results.result import Result
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from silencer.compute.igraph_bridge import louvain
 from silencer.core.adjacency import Array
 from silencer.core.errors import FitError, require, require_choice
 from silencer.core.graph import Graph, from_edges
-from silencer.core.protocol import Callback, need_k
-from silencer.method import run_method
+from silencer.core.progress import Callback
+from silencer.method import need_k, run_method
 from silencer.paper.loop import train
 from silencer.paper.models.readout import read_labels
 

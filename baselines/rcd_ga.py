@@ -18,10 +18,11 @@ from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.metrics import modularity
 from silencer.core.pairs import contains, pair_codes
-from silencer.core.protocol import Callback, Progress, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
+from silencer.method import need_k
 from silencer.noise.changes import edge_codes
+from silencer.results.result import Result
 
 from .rcd import RobustECD, rewired
 

@@ -17,10 +17,10 @@ from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Progress
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
 from silencer.noise.changes import edge_codes
+from silencer.results.result import Result
 
 from .consensus import consensus
 from .labels import tidy

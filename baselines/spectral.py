@@ -15,9 +15,10 @@ from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Adjacency, Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback
 from silencer.core.seeds import stream
+from silencer.method import need_k
+from silencer.results.result import Result
 
 from .labels import tidy
 

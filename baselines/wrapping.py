@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from silencer.core.adjacency import Adjacency
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Method
-from silencer.core.result import Result
-from silencer.method import run_method
+from silencer.core.progress import Callback
+from silencer.method import Method, run_method
+from silencer.results.result import Result
 
 from .danmf import DANMF
 

@@ -15,13 +15,13 @@ from stored import Rows, show
 import silencer
 from silencer.auto import Auto, choice
 from silencer.auto.edges import Edges
-from silencer.auto.survey import Survey
+from silencer.auto.scanned import Scanned
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement
 from silencer.datasets import NAMES, REAL_SUITE
 from silencer.datasets.generators import lfr
 from silencer.measurer import Decoys
-from silencer.measurer.silenced import kept_weight
+from silencer.measurer.silencing import kept_weight
 from silencer.method import run_method
 from silencer.noise.random import Add
 
@@ -97,7 +97,7 @@ def chooser(name: str, share: float) -> Callable[[], float]:
     """Scans once, and gives the ARI of the scale that the constants of the moment choose."""
     graph, rng = network(name, share), np.random.default_rng(SEED)
     edges = Edges(graph.adjacency)
-    survey = Survey.of(edges, kept_weight(Decoys().measure(graph, SEED)), None, rng)
+    survey = Scanned.of(edges, kept_weight(Decoys().measure(graph, SEED)), None, rng)
 
     @cache
     def score(step: int) -> float:

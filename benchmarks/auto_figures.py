@@ -13,8 +13,8 @@ from stored import Rows, show
 import silencer
 from silencer.auto import Auto
 from silencer.baselines.leiden import Leiden
-from silencer.compute.apart import owning_process
 from silencer.compute.igraph_bridge import run_seeded
+from silencer.compute.worker import owning_process
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement, auc, indicator

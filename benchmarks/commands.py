@@ -20,7 +20,7 @@ from silencer.experiment import launch
 from silencer.experiment.tracking import store
 from silencer.experiment.config.job import Context, Job
 from silencer.experiment.run import run_job
-from silencer.core.protocol import ignore
+from silencer.core.progress import ignore
 import silencer
 with initialize_config_dir(launch.config_folder(), version_base="1.3"):
     job = Job(compose("config", ["dataset=pubmed", "model.tol=0"]))

@@ -10,8 +10,8 @@ import pandas as pd
 from stored import KEY, RESULTS
 
 from silencer.experiment.report.cells import summarise
-from silencer.experiment.report.focus import choose_focus
 from silencer.experiment.report.runs import K_NOT_GIVEN, named_runs
+from silencer.experiment.report.selection import select
 
 #: The scores that keep their spread and their test, and those that keep only their mean.
 TESTED = ["nmi", "ami", "ari", "f1"]
@@ -53,7 +53,7 @@ def run(name: str) -> None:
 def cells(name: str) -> pd.DataFrame:
     """A row for each data set, noise and method, and a column for each figure."""
     runs, _ = named_runs(name)
-    found = summarise(runs, choose_focus(runs, name, REFERENCES.get(name, "silencer")))
+    found = summarise(runs, select(runs, name, REFERENCES.get(name, "silencer")))
     found = found[found.seeds > 0].astype({"dataset": str, "noise": str, "variant": str})
     found = found.assign(
         dataset=found.dataset.str.split().str[0],

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from summaries import means, paper_scores
 
-from silencer.display.palette import PALETTE
+from silencer.results.display.palette import PALETTE
 
 NAMES = {
     "auto": "auto (the default)",

@@ -11,7 +11,7 @@ from stored import Rows, show
 import silencer
 from silencer.baselines.danmf import DANMF
 from silencer.baselines.rcd_ga import RCDGA
-from silencer.compute.apart import owning_process
+from silencer.compute.worker import owning_process
 from silencer.core.metrics import agreement
 from silencer.datasets import REAL_SUITE
 from silencer.datasets.generators import lfr

@@ -22,19 +22,19 @@ if TYPE_CHECKING:
     from silencer.api import detect
     from silencer.core.errors import FitError, InputError
     from silencer.core.graph import Graph
-    from silencer.core.protocol import Progress
-    from silencer.core.result import Result
+    from silencer.core.progress import Progress
     from silencer.datasets import load_dataset
     from silencer.experiment.results import load_runs
     from silencer.io import read_graph
     from silencer.paper.estimator import Silencer
+    from silencer.results.result import Result
 else:
     _HOMES = {
         "FitError": "silencer.core.errors",
         "Graph": "silencer.core.graph",
         "InputError": "silencer.core.errors",
-        "Progress": "silencer.core.protocol",
-        "Result": "silencer.core.result",
+        "Progress": "silencer.core.progress",
+        "Result": "silencer.results.result",
         "Silencer": "silencer.paper.estimator",
         "detect": "silencer.api",
         "load_dataset": "silencer.datasets",

@@ -4,12 +4,12 @@ import os
 from typing import Unpack
 
 from silencer.catalogue import load_method
-from silencer.core.result import Result
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
 from silencer.io.convert import AttributesLike, GraphLike
 from silencer.io.options import ReaderOptions
 from silencer.method import run_method
+from silencer.results.result import Result
 
 
 def detect(

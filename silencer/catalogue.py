@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from silencer.core.errors import require, require_choice
 
 if TYPE_CHECKING:
-    from silencer.core.protocol import Method
+    from silencer.method import Method
 
 METHODS = {
     "auto": "auto.Auto",
@@ -53,7 +53,7 @@ def load_method(
     kind = resolve_name(f"silencer.{METHODS[name]}")
     method = kind() if level is None else kind(level=level)
     if measurer == "decoys":
-        from silencer.measurer import Silenced
+        from silencer.silenced import Silenced
 
         return Silenced(method)
     return method

@@ -16,7 +16,7 @@ from silencer.experiment.commands import add_commands
 
 if TYPE_CHECKING:
     from silencer.core.graph import Graph
-    from silencer.core.result import Result
+    from silencer.results.result import Result
 
 _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
@@ -70,10 +70,10 @@ def _detect(
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
     _check_outputs([output, edges, cleaned, html], inputs)
 
-    from silencer.display.progress import progress_bar
-    from silencer.display.summary import lines
     from silencer.io import read_graph
     from silencer.method import run_method
+    from silencer.progress_bar import progress_bar
+    from silencer.results.display.summary import lines
 
     detector = load_method(method, level, measurer, table is not None)
     graph = read_graph(file, **reading)
@@ -81,7 +81,7 @@ def _detect(
         result = run_method(detector, graph, k, seed, callback, table is not None)
     page = None
     if html:
-        from silencer.display.page.report import render
+        from silencer.results.display.page.report import render
 
         run = f"{method}{' with decoys' * (measurer == 'decoys')}, seed {seed}"
         page = render(graph, result, file.name, f"Read {file.name}: {graph.summary}", run)
@@ -100,21 +100,22 @@ def _write(
     page: str | None,
 ) -> None:
     from silencer.io import write
+    from silencer.results import files
 
     # No file takes its place until all of them are complete.
     with ExitStack() as drafts:
         if edges:
-            write.write_suspects(result, drafts.enter_context(write.atomic(edges)))
+            files.write_suspects(result, drafts.enter_context(write.atomic(edges)))
         if cleaned:
-            log.info("%s", write.write_cleaned(result, drafts.enter_context(write.atomic(cleaned))))
+            log.info("%s", files.write_cleaned(result, drafts.enter_context(write.atomic(cleaned))))
         if html and page:
             write.write_text([page], drafts.enter_context(write.atomic(html)))
-        if output and output.suffix.lower() in write.NETWORK_SUFFIXES:
-            write.write_network(graph, result, output)
+        if output and output.suffix.lower() in files.NETWORK_SUFFIXES:
+            files.write_network(graph, result, output)
         elif output:
-            write.write_communities(result, output)
+            files.write_communities(result, output)
     if not output:
-        sys.stdout.buffer.writelines(map(str.encode, write.communities_csv(result)))
+        sys.stdout.buffer.writelines(map(str.encode, files.communities_csv(result)))
         sys.stdout.buffer.flush()
 
 

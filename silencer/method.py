@@ -1,13 +1,55 @@
-"""Running any method, ours or a rival's, on a graph."""
+"""The protocol that every method meets, ours or a rival's, and running one on a graph."""
 
 from dataclasses import replace
+from numbers import Integral
+from typing import Protocol
 
 import numpy as np
 
-from silencer.core.errors import FitError, require
+from silencer.core.adjacency import degrees
+from silencer.core.errors import FitError, InputError, require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Method, check_task, ignore
-from silencer.core.result import Result
+from silencer.core.progress import Callback, ignore
+from silencer.results.result import Result
+
+
+class Method(Protocol):
+    """A community detector. Its constructor's arguments are its settings."""
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        """Find the communities of a graph. `run_method` calls this with checks.
+
+        Parameters
+        ----------
+        graph : Graph
+            The graph, without its truth.
+        k : int or None
+            The number of communities, or None for the method to choose it.
+        seed : int
+            The only source of randomness.
+        callback : callable
+            Takes a `Progress` after each step.
+
+        Returns
+        -------
+        Result
+            A label for each node, and whatever else the method can say.
+        """
+
+
+def check_task(graph: Graph, k: int | None) -> None:
+    """Refuse a graph and a number of communities that no method can serve."""
+    require(degrees(graph.adjacency).any(), "the graph has no edges")
+    require(
+        k is None or (isinstance(k, Integral) and 1 <= k <= graph.n_nodes),
+        f"k must be a whole number from 1 to the {graph.n_nodes} nodes of the graph, not {k}",
+    )
+
+
+def need_k(k: int | None, user: str) -> int:
+    if k is None:
+        raise InputError(f"{user} needs k, the number of communities; auto and leiden choose it")
+    return k
 
 
 def run_method(

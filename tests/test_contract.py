@@ -23,11 +23,11 @@ from silencer.baselines.spectral import Spectral
 from silencer.core.errors import FitError, InputError
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement
-from silencer.measurer import Silenced
 from silencer.method import run_method
 from silencer.noise.mixed import Mixed
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF, ShallowNMF, Training
+from silencer.silenced import Silenced
 from tests.support.graphs import graph_of
 
 SHORT = {"pretrain_iter": 20, "rounds": 4, "sweeps": 25}

@@ -6,21 +6,21 @@ from numbers import Integral
 import numpy as np
 from scipy.sparse import coo_array
 
+from silencer.auto.attribute_ties import AttributeTies
 from silencer.auto.edges import Edges
-from silencer.auto.kinship import Kinship
-from silencer.auto.survey import Survey
+from silencer.auto.scanned import Scanned
 from silencer.auto.trust import misfit
 from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Progress
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
-from silencer.core.words import counted
-from silencer.measurer.decoys import Noise, measure_noise
+from silencer.core.wording import counted
+from silencer.measurer.decoys import EdgeScores, measure_noise
 from silencer.measurer.evidence import Evidence
-from silencer.measurer.silenced import kept_weight, silencing_figures
+from silencer.measurer.silencing import kept_weight, silencing_figures
+from silencer.results.result import Result
 
 _STEPS = 4
 
@@ -60,7 +60,7 @@ class Auto:
         with serial_blas():
             return self._detect(graph, k, seed, callback)
 
-    def _silence(self, noise: Noise) -> tuple[Array, dict[str, float]]:
+    def _silence(self, noise: EdgeScores) -> tuple[Array, dict[str, float]]:
         """W for each edge, and the figures that a run logs of it."""
         # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
         power = (1 - noise.at_hubs / 2) * self.silence
@@ -70,7 +70,7 @@ class Auto:
     def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         edges, rng = Edges(graph.sparse("auto")), stream(seed, "auto")
         # A stream of their own, so that attributes that earn no weight change nothing at all.
-        kinship = Kinship.of(graph, edges, stream(seed, "attributes"))
+        kinship = AttributeTies.of(graph, edges, stream(seed, "attributes"))
 
         evidence = Evidence.of(edges.A, edges.listed, rng)
         if kinship:
@@ -78,7 +78,7 @@ class Auto:
         W, figures = self._silence(measure_noise(evidence))
         callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
 
-        survey = Survey.of(edges, W, k, rng)
+        survey = Scanned.of(edges, W, k, rng)
         callback(Progress("auto", 2, _STEPS))
 
         overlap = 1 - (kinship.strength if kinship else 0)
@@ -90,7 +90,7 @@ class Auto:
         if kinship:
             weight = kinship.weight(survey)
             both, kept, rows = kinship.added_to(edges, W, weight, rng)
-            survey = Survey.of(both, kept, k, rng, rows)
+            survey = Scanned.of(both, kept, k, rng, rows)
             measures["attribute_weight"] = weight
         levels, default = survey.levels(rng)
         fault = k and misfit(levels[default], k, survey.scales[survey.best])

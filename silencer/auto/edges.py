@@ -10,7 +10,7 @@ from silencer.compute.products import arrays
 from silencer.compute.threads import in_slices
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list, from_edges
-from silencer.core.level import Level
+from silencer.results.level import Level
 
 
 class Edges:

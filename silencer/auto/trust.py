@@ -8,8 +8,8 @@ from silencer.auto.agreement import agreement, best_match
 from silencer.auto.holdout import Hidden
 from silencer.auto.scan import Scale
 from silencer.core.adjacency import Array
-from silencer.core.level import Doubt, Level
-from silencer.core.words import counted
+from silencer.core.wording import counted
+from silencer.results.level import Doubt, Level
 
 # A community with more than this share of the nodes leaves the graph undivided.
 _NEARLY_ALL = 0.9

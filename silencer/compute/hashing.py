@@ -61,7 +61,7 @@ def _read(name: str, packages: frozenset[str]) -> tuple[str, list[str]]:
     imports = list(_imports(source, spec.parent))
     if name == "silencer":  # it also exports a reader of runs, on which no result depends
         imports = [module for module in imports if not module.startswith("silencer.experiment")]
-    if name == "silencer.core.result":  # what its methods import only presents a result
+    if name == "silencer.results.result":  # what its methods import only presents a result
         imports = [module for module in imports if module.startswith("silencer.core")]
     return digest(source), imports
 

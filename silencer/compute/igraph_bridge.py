@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.apart import call_apart
+from silencer.compute.worker import call_in_worker
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list
-from silencer.core.protocol import Callback
+from silencer.core.progress import Callback
 from silencer.core.seeds import stream
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ def to_igraph(A: csr_array) -> tuple["igraph.Graph", list[float] | None]:
 def run_seeded(
     seed: int, function: Callable[..., Value], *arguments: Any, callback: Callback | None = None
 ) -> Value:
-    """Call `function` as `call_apart` does, with igraph's generator seeded by `seed`.
+    """Call `function` as `call_in_worker` does, with igraph's generator seeded by `seed`.
 
     The generator that the user gave igraph, or else the `random` module, is left alone.
     """
     state = int(stream(seed, "igraph").integers(2**63))
-    return call_apart(_seeded, state, function, *arguments, callback=callback)
+    return call_in_worker(_seeded, state, function, *arguments, callback=callback)
 
 
 def _seeded(state: int, function: Callable[..., Value], *arguments: Any) -> Value:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from silencer.compute.apart import owning_process
+from silencer.compute.worker import owning_process
 
 #: What keeps MLflow from contacting anything but the store, and from printing hints.
 QUIET_MLFLOW = {

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
-from silencer.compute.lanes import Span, dot, first, load, plus, span_for, store, zeros
 from silencer.compute.prefetch import prefetch
+from silencer.compute.simd import Span, dot, first, load, plus, span_for, store, zeros
 from silencer.compute.threads import over_rows, summed_over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank
 

@@ -73,9 +73,9 @@ def run(config: DictConfig) -> sweep.Done | sweep.Failure | None:
 
 
 def _outcome(config: DictConfig, overrides: list[str], folder: Path, sweep_id: str) -> "Outcome":
-    from silencer.display.progress import progress_bar
     from silencer.experiment.config.job import Context, Job
     from silencer.experiment.config.overrides import keep_text, key_of
+    from silencer.progress_bar import progress_bar
 
     keep_text(config, overrides)
     job = Job(config)

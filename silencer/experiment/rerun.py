@@ -9,7 +9,6 @@ from typing import Any
 import yaml
 
 from silencer.core.errors import InputError, require
-from silencer.display.progress import progress_bar
 from silencer.experiment import terminal
 from silencer.experiment.config.job import Job
 from silencer.experiment.config.upgrade import upgraded
@@ -18,6 +17,7 @@ from silencer.experiment.run import evaluate
 from silencer.experiment.tracking import store
 from silencer.experiment.tracking.library import MlflowException, Run
 from silencer.experiment.tracking.runs import FORMAT_VERSION
+from silencer.progress_bar import progress_bar
 
 log = logging.getLogger("silencer")
 

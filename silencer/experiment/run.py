@@ -9,13 +9,13 @@ from typing import Any
 
 from silencer.compute.hashing import digest, fingerprint
 from silencer.core.errors import SilencerError
-from silencer.core.protocol import Callback, Progress
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress
 from silencer.experiment.config.job import Context, Job
 from silencer.experiment.scoring import Case
 from silencer.experiment.tracking import outputs, store, view
 from silencer.experiment.tracking.runs import NotLogged, TrackedRun, create_run, tracked
 from silencer.experiment.tracking.snapshots import Snapshots
+from silencer.results.result import Result
 
 log = logging.getLogger("silencer")
 

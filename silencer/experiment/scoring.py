@@ -12,10 +12,10 @@ from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement, auc, modularity
 from silencer.core.pairs import contains, pair_codes
-from silencer.core.protocol import Callback, Method
-from silencer.core.result import Result
-from silencer.method import run_method
+from silencer.core.progress import Callback
+from silencer.method import Method, run_method
 from silencer.noise.changes import Noisy
+from silencer.results.result import Result
 
 # One for the process, so that the trials of a study and the jobs of a sweep share pre-training.
 _MEMO = Memo()

@@ -10,11 +10,11 @@ from scipy.sparse import csr_array, issparse
 from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import require
 from silencer.core.graph import Graph, is_standard
-from silencer.io.edges import Edges, merge, objects
+from silencer.io.edge_list import EdgeList, merge, objects
 from silencer.io.libraries import is_a
 from silencer.io.matrix import from_matrix, real_numbers
-from silencer.io.network import columns, described
 from silencer.io.options import Options
+from silencer.io.property_graph import columns, described
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -90,7 +90,7 @@ def lists_its_nodes(data: GraphLike) -> bool:
     return is_graph or is_matrix or is_a(data, "igraph", "Graph")
 
 
-def from_object(data: Any, options: Options) -> Edges:
+def from_object(data: Any, options: Options) -> EdgeList:
     """Nodes keep their objects and, except from a table, their order."""
     options.refuse("a Python object", "skip_rows", "network", "sheet", "separator")
     if is_a(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
@@ -107,7 +107,7 @@ def from_object(data: Any, options: Options) -> Edges:
         once = edges.sources <= edges.targets if is_standard(data.adjacency) else slice(None)
         weights = None if edges.weights is None else edges.weights[once]
         ends = edges.sources[once], edges.targets[once]
-        return Edges(objects(data.nodes), *ends, weights, node_data=data.node_data)
+        return EdgeList(objects(data.nodes), *ends, weights, node_data=data.node_data)
     if isinstance(data, Set | Iterator):  # such as networkx's G.edges, or a zip
         data = list(data)
     require(
@@ -146,7 +146,7 @@ def _lists_edges(data: Any, options: Options) -> bool:
     return len(rows) != len(rows[0])
 
 
-def _from_rows(rows: Any, options: Options) -> Edges:
+def _from_rows(rows: Any, options: Options) -> EdgeList:
     import pandas as pd
 
     from silencer.io.dataframes import from_frame
@@ -168,7 +168,7 @@ def _from_rows(rows: Any, options: Options) -> Edges:
     return edges
 
 
-def _from_networkx(network: Any, options: Options) -> Edges:
+def _from_networkx(network: Any, options: Options) -> EdgeList:
     index = {node: i for i, node in enumerate(network)}
     sources, targets, values = [], [], []
     for source, target, attributes in network.edges(data=True):
@@ -176,15 +176,15 @@ def _from_networkx(network: Any, options: Options) -> Edges:
         targets.append(index[target])
         values.append(attributes)
     ends = np.array([sources, targets], np.int32)
-    edges = Edges(objects(index), ends[0], ends[1], undirected=not network.is_directed())
+    edges = EdgeList(objects(index), ends[0], ends[1], undirected=not network.is_directed())
     return described(edges, columns(list(network.nodes.values())), columns(values), options)
 
 
-def _from_igraph(network: Any, options: Options) -> Edges:
+def _from_igraph(network: Any, options: Options) -> EdgeList:
     of_nodes = {name: network.vs[name] for name in network.vs.attributes()}
     nodes = np.arange(network.vcount())
     if "name" in of_nodes and len(set(of_nodes["name"])) == len(nodes):
         nodes = objects(of_nodes.pop("name"))
     ends = np.array(network.get_edgelist(), np.int32).reshape(-1, 2)
-    edges = Edges(nodes, ends[:, 0], ends[:, 1], undirected=not network.is_directed())
+    edges = EdgeList(nodes, ends[:, 0], ends[:, 1], undirected=not network.is_directed())
     return described(edges, of_nodes, {k: network.es[k] for k in network.es.attributes()}, options)

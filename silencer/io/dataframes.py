@@ -9,7 +9,7 @@ import pandas as pd
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.io import limits
-from silencer.io.edges import Edges, objects
+from silencer.io.edge_list import EdgeList, objects
 from silencer.io.matrix import from_matrix, real_numbers
 from silencer.io.options import Options
 from silencer.io.tables.frames import as_text, from_columns
@@ -18,7 +18,7 @@ from silencer.io.tables.readings import Reading, judge, propose
 from silencer.io.tables.table import SAMPLE_ROWS, Table
 
 
-def from_frame(frame: pd.DataFrame, options: Options) -> Edges:
+def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
     require(len(frame), "the graph has no edges")
     could_be_matrix = options.layout != "edges" and not (options.source or options.two_mode)
     if could_be_matrix and (order := _alignment(frame)) is not None:
@@ -87,7 +87,9 @@ def _table(columns: dict[tuple[int, str], pd.Series], step: int) -> Table:
     return from_columns([title for _, title in columns], texts, [at for at, _ in columns])
 
 
-def _listed(columns: dict[tuple[int, str], pd.Series], rows: pd.Index, reading: Reading) -> Edges:
+def _listed(
+    columns: dict[tuple[int, str], pd.Series], rows: pd.Index, reading: Reading
+) -> EdgeList:
     table, ends = reading.table, reading.ends
     at = {position: column for (position, _), column in columns.items()}
     source, target = (at[table.positions[end]] for end in ends)
@@ -118,7 +120,7 @@ def _listed(columns: dict[tuple[int, str], pd.Series], rows: pd.Index, reading: 
         if isinstance(column.iloc[0], dict):  # the triples of networkx's edges(data=True)
             column = column.map(lambda values: values.get(key, 1))
         weights = real_numbers(column, f"the column {key!r}")
-    edges = Edges(nodes, codes[0], codes[1], weights, notes, place)
+    edges = EdgeList(nodes, codes[0], codes[1], weights, notes, place)
     if GEPHI_TYPE in table.names:
         kind = at[table.positions[table.names.index(GEPHI_TYPE)]]
         edges = replace(edges, undirected=kind.isin(GEPHI_UNDIRECTED).to_numpy())

@@ -8,11 +8,11 @@ from scipy.sparse import coo_array, issparse
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.io import limits
-from silencer.io.edges import Edges, objects
+from silencer.io.edge_list import EdgeList, objects
 from silencer.io.options import Options
 
 
-def from_matrix(matrix: Any, options: Options, first: int = 0) -> Edges:
+def from_matrix(matrix: Any, options: Options, first: int = 0) -> EdgeList:
     """Rows are numbered from `first`. A matrix that is not square joins two kinds of node."""
     if not issparse(matrix):
         matrix = real_numbers(matrix, "an adjacency matrix")
@@ -30,10 +30,10 @@ def from_matrix(matrix: Any, options: Options, first: int = 0) -> Edges:
     entries = coo_array(matrix)
     weights = real_numbers(entries.data, "an adjacency matrix")
     if rows == columns and not options.two_mode:
-        return Edges(np.arange(first, first + rows), entries.row, entries.col, weights)
+        return EdgeList(np.arange(first, first + rows), entries.row, entries.col, weights)
     kinds = {"row": rows, "column": columns}
     nodes = objects(f"{kind} {first + i}" for kind, count in kinds.items() for i in range(count))
-    return Edges(
+    return EdgeList(
         nodes, entries.row, entries.col + rows, weights, [f"a two-mode graph, from {size}"]
     )
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph
+from silencer.core.wording import listed
 from silencer.io.convert import AttributesLike, GraphLike, checked, from_object, lists_its_nodes
-from silencer.io.edges import Edges, merge
+from silencer.io.edge_list import EdgeList, merge
 from silencer.io.files import naming
 from silencer.io.formats.signatures import FORMATS, format_of
 from silencer.io.options import Options
 from silencer.io.table_files import TABLE_FORMATS, read_table
-from silencer.io.wording import listed
 
 _MATRICES = ("mtx", "npz", "mat")
 _EDGE_LISTS = (*TABLE_FORMATS, "sif")
@@ -173,7 +173,7 @@ def read_graph(
     return graph
 
 
-def _merged(edges: Edges, options: Options, count_repeats: bool) -> Graph:
+def _merged(edges: EdgeList, options: Options, count_repeats: bool) -> Graph:
     if options.ignore_weights:
         edges = replace(edges, weights=None)
     if edges.lookalikes:
@@ -204,7 +204,7 @@ def _with_truth(graph: Graph, truth: str | os.PathLike[str] | None, options: Opt
     return replace(graph, truth=classes, summary=f"{graph.summary}; {note}".removeprefix("; "))
 
 
-def _edges(path: Path, format: str, options: Options) -> Edges:
+def _edges(path: Path, format: str, options: Options) -> EdgeList:
     # Each reader is imported only when needed, with the libraries behind it.
     if format in TABLE_FORMATS:
         import pyarrow
@@ -222,7 +222,7 @@ def _edges(path: Path, format: str, options: Options) -> Edges:
         options.refuse(format, "source", "skip_rows", "network")
         return read_matrix(path, format, options)
     from silencer.io.formats import gml, lists, markup, node_link, pajek
-    from silencer.io.network import chosen
+    from silencer.io.property_graph import chosen
     from silencer.io.tables.names import lookalikes, text
 
     options.refuse(format, "source", "skip_rows", "layout", "two_mode")

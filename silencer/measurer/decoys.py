@@ -40,7 +40,7 @@ class Decoys:
             return measure_noise(evidence).probability
 
 
-class Noise(NamedTuple):
+class EdgeScores(NamedTuple):
     """What was measured. Each array has a value for each edge, in the order of `edge_list`."""
 
     probability: Array
@@ -50,7 +50,7 @@ class Noise(NamedTuple):
     at_hubs: float
 
 
-def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False) -> Noise:
+def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False) -> EdgeScores:
     """Fit on a sample of the edges, and then score them all. `explain` asks for the drivers.
 
     `overlap`, from 0 to 1, is how far the ends' overlap counts. It ranks edges better, unless
@@ -60,7 +60,7 @@ def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False)
     weights, sample = evidence.weights, evidence.sample
     samples = [evidence.features(0, sample), evidence.features(1), evidence.features(2)]
     if min(decoys.shape[1] for decoys in samples[1:]) < _FEWEST_DECOYS:
-        return Noise(np.zeros(len(weights)), {}, 0)
+        return EdgeScores(np.zeros(len(weights)), {}, 0)
     models = in_threads(partial(LogRatio.learn, samples[0]), samples[1:])
     share, at_hubs = noise_shares(*(np.array([model(x) for model in models]) for x in samples))
     kinds = list(dict.fromkeys(evidence.kinds))
@@ -91,7 +91,7 @@ def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False)
             driver[edges] = parts[kind] - typical[kind].mean()
 
     in_slices(score, len(weights))
-    return Noise(probability, drivers, at_hubs)
+    return EdgeScores(probability, drivers, at_hubs)
 
 
 def _total(parts: dict[str, Array]) -> Array:

@@ -9,8 +9,9 @@ from scipy.sparse import csr_array, hstack
 from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph
-from silencer.core.protocol import check_task, ignore
+from silencer.core.progress import ignore
 from silencer.core.seeds import stream
+from silencer.method import check_task
 from silencer.noise.changes import Noise, Noisy
 from silencer.noise.random import RandomFlips
 from silencer.paper.models import Training

@@ -11,15 +11,16 @@ from sklearn.utils import Tags, check_array
 
 from silencer.core.errors import InputError, require, require_choice
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Method, Progress, ignore, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress, ignore
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io.convert import GraphLike, as_graph
-from silencer.measurer import Decoys, Measurer, Silenced
-from silencer.method import run_method
+from silencer.measurer import Decoys, Measurer
+from silencer.method import Method, need_k, run_method
 from silencer.paper.loop import train
 from silencer.paper.models import MODELS, BaseModel, DeepNMF, Model
 from silencer.paper.schedulers import SCHEDULERS, Scheduler
+from silencer.results.result import Result
+from silencer.silenced import Silenced
 
 
 class Silencer(ClusterMixin, BaseEstimator):

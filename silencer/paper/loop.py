@@ -8,12 +8,13 @@ import numpy as np
 from silencer.compute.threads import serial_blas
 from silencer.core.errors import FitError
 from silencer.core.graph import Graph
-from silencer.core.protocol import Callback, Progress, need_k
-from silencer.core.result import Result
+from silencer.core.progress import Callback, Progress
+from silencer.method import need_k
 from silencer.paper.models import DeepNMF, ShallowNMF
 from silencer.paper.models.base import BaseModel, Model, Stopping
 from silencer.paper.models.readout import read_labels
 from silencer.paper.schedulers import Scheduler, Soft
+from silencer.results.result import Result
 
 
 def train(

@@ -10,8 +10,8 @@ from sklearn.neighbors import kneighbors_graph
 from silencer.auto import Auto
 from silencer.core.graph import Graph, from_edges
 from silencer.datasets import NAMES, REAL_SUITE
-from silencer.display.summary import verdict
 from silencer.method import run_method
+from silencer.results.display.summary import verdict
 from tests.support.graphs import graph_of, planted
 
 

@@ -13,10 +13,10 @@ from silencer.cli import main as cli
 from silencer.compute import hashing
 from silencer.experiment.report import write_report
 from silencer.experiment.report.curves import against_noise
-from silencer.experiment.report.focus import choose_focus
 from silencer.experiment.report.panels import Plate
 from silencer.experiment.report.pictures import graphs, misplaced
 from silencer.experiment.report.runs import named_runs
+from silencer.experiment.report.selection import select
 from tests.support.running import QUICK, add_method, experiment, log, runs
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -141,7 +141,7 @@ def test_noise_levels_lie_on_a_numeric_axis():
     for rate in (0.5, 0.01):
         log("a", [1 - rate], noise="own", **{"noise.rate": rate, "noise.other": 3})
     found = named_runs("made")[0]
-    (plate,) = against_noise(found, choose_focus(found, "made"))
+    (plate,) = against_noise(found, select(found, "made"))
     assert plate.canvas.axes[0].lines[0].get_xydata().tolist() == [
         [0, 0.9],
         [0.01, 0.99],
@@ -214,5 +214,5 @@ def test_every_figure_of_a_users_own_sweep():
 def test_a_drawing_without_truth_counts_communities():
     assert not experiment("dataset=ba", "dataset.n=30", "k=3", "method=spectral", "noise=add")
     found = named_runs("silencer")[0]
-    (plate,) = graphs(found, choose_focus(found, "silencer"))
+    (plate,) = graphs(found, select(found, "silencer"))
     assert plate.canvas.axes[0].get_title() == "spectral: 3 communities"

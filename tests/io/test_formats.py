@@ -21,6 +21,7 @@ from silencer import Graph, InputError, Result, read_graph
 from silencer.core.graph import edge_list
 from silencer.io import write
 from silencer.io.convert import as_graph
+from silencer.results import files
 
 AWKWARD = ["007", "7", "NA", "null", "1" * 22, "Doe, J.", "é & ü", "<b>", "a;b", "字", "&amp;"]
 HOSTILE = ["=1+1", "'=1", "@SUM(A1)", "-3", "@alice", "#tag", "%", 'say "hi"', "a\nb", "source"]
@@ -317,7 +318,7 @@ def test_a_pickle_is_never_loaded(tmp_path):
 def test_names_stay_text_in_a_spreadsheet(tmp_path):
     nodes = np.array(["=1+1", "@SUM(A1)", "-3", "@alice", "Doe, J."], object)
     result = Result(nodes, np.array([0, 0, 1, 1, -1]), np.array([1, 0.5, 0.25, 0.12345678, 0]))
-    write.write_communities(result, tmp_path / "out.csv")
+    files.write_communities(result, tmp_path / "out.csv")
     assert list(csv.reader((tmp_path / "out.csv").read_text().splitlines())) == [
         ["node", "community", "confidence"],
         ["'=1+1", "0", "1.0000"],

@@ -328,7 +328,7 @@ def workbook(path, **sheets):
 
 def test_workbook(tmp_path):
     rows = [
-        ["Survey"],
+        ["Scanned"],
         [],
         [None, "From", "To", "Weight"],
         [None, 7, "007", 1.5],

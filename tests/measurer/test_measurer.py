@@ -14,12 +14,13 @@ from sklearn.metrics import roc_auc_score
 from silencer import FitError, Result
 from silencer.auto import Auto
 from silencer.core.graph import edge_list, from_edges
-from silencer.measurer import Decoys, Silenced, regression
+from silencer.measurer import Decoys, regression
 from silencer.measurer.evidence import Evidence, overlap_of
 from silencer.measurer.paths import Pairs, count_paths
 from silencer.measurer.shares import calibration, largest_share
 from silencer.method import run_method
 from silencer.noise.random import Add, Rewire
+from silencer.silenced import Silenced
 from tests.support.graphs import graph_of, planted, random_adjacency
 
 seeds = st.integers(0, 10_000)

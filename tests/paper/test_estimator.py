@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from silencer import InputError, Silencer, load_dataset
 from silencer.compute.reuse import Memo
 from silencer.core.graph import edge_list, from_edges
-from silencer.measurer.silenced import kept_weight
+from silencer.measurer.silencing import kept_weight
 from silencer.paper.loop import Silencing
 from silencer.paper.models import ShallowNMF, Training
 from silencer.paper.schedulers import Soft

@@ -14,7 +14,7 @@ from silencer.baselines.dranmf import RobustFactors
 from silencer.compute import threads
 from silencer.compute.products import full_csr
 from silencer.core.adjacency import SparseLowRank, degrees, squared_norm
-from silencer.core.protocol import ignore
+from silencer.core.progress import ignore
 from silencer.paper.loop import train
 from silencer.paper.models import DeepNMF, ShallowNMF, Training
 from silencer.paper.models.deep import DeepFactors

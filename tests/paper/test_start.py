@@ -13,7 +13,7 @@ from scipy.sparse import block_array, csr_array, random_array, triu
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from silencer import FitError, Silencer
-from silencer.core.protocol import ignore
+from silencer.core.progress import ignore
 from silencer.paper.models import DeepNMF
 from silencer.paper.models.pretraining import split_into_layers
 from silencer.paper.models.spectral import top_eigenvectors

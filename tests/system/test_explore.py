@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import silencer
-from silencer.display.page import data
+from silencer.results.display.page import data
 from tests.support.graphs_on_file import nested_groups
 
 pytestmark = pytest.mark.system

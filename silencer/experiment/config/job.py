@@ -12,7 +12,6 @@ from silencer.catalogue import METHODS, NEED_ATTRIBUTES, USE_ATTRIBUTES
 from silencer.compute.hashing import code_hash
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.protocol import Method, check_task
 from silencer.experiment import scoring
 from silencer.experiment.config.build import Builder, check_shared, construct, label_of, target_of
 from silencer.experiment.config.defaults import SHARED, register_resolver
@@ -20,6 +19,7 @@ from silencer.experiment.config.graphs import Source, apply_noise
 from silencer.experiment.config.schema import Config, Tracking, Tuning
 from silencer.experiment.credentials import redact
 from silencer.experiment.tracking.identity import data_hash
+from silencer.method import Method, check_task
 from silencer.noise.changes import Noise
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF
@@ -172,7 +172,7 @@ def _build_method(config: Config, builder: Builder) -> Method:
     params["method"] += "".join(f"+{params[group]}" for group in outside)
     if config.measurer == {"name": "loss"}:
         return method
-    from silencer.measurer import Silenced
+    from silencer.silenced import Silenced
 
     silenced = Silenced(method, builder.build(config.measurer, "measurer"))
     builder.modules.add(Silenced.__module__)

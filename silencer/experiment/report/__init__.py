@@ -11,9 +11,9 @@ import matplotlib
 from silencer.core.errors import InputError
 from silencer.experiment.report import curves, documents, pictures, ranks
 from silencer.experiment.report.cells import summarise
-from silencer.experiment.report.focus import choose_focus
 from silencer.experiment.report.legend import legend
 from silencer.experiment.report.runs import named_runs
+from silencer.experiment.report.selection import select
 from silencer.experiment.report.tables import all_tables
 from silencer.io.write import atomic, write_text
 
@@ -40,9 +40,9 @@ def write_report(
 ) -> Path:
     """Write the report into `folder`, and return the path of its page."""
     runs, left_out = named_runs(experiment, methods, all_code)
-    focus = choose_focus(runs, experiment, reference, metrics, test)
-    cells = summarise(runs, focus)
-    tables, notes = list(all_tables(cells, focus)), legend(runs, cells, focus)
+    selection = select(runs, experiment, reference, metrics, test)
+    cells = summarise(runs, selection)
+    tables, notes = list(all_tables(cells, selection)), legend(runs, cells, selection)
     if left_out:
         notes.insert(1, f"{left_out} --all-code shows them.")
         log.warning("%s", notes[1])
@@ -52,10 +52,10 @@ def write_report(
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from error
 
     finished, earlier = runs[runs.status == "FINISHED"], _figures_in(folder)
-    drawn = (draw(finished, focus) for draw in (*curves.FIGURES, *pictures.FIGURES))
+    drawn = (draw(finished, selection) for draw in (*curves.FIGURES, *pictures.FIGURES))
     figures = []
     with matplotlib.rc_context(_STYLE):
-        for plate in chain(ranks.diagrams(cells, focus), *drawn):
+        for plate in chain(ranks.diagrams(cells, selection), *drawn):
             with atomic(folder / f"{plate.name}.pdf") as path:
                 figures.append((plate.name, plate.title, plate.caption, plate.save(path)))
 

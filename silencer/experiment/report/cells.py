@@ -7,22 +7,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.runs import CELL, K_NOT_GIVEN, ROW, metric
+from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.statistics import ALPHA, TESTS, Outcome, holm
 
 _UNTESTED = {"p_holm": np.nan, "verdict": 0, "samples": np.nan, "too_few": False}
 
 
-def summarise(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
+def summarise(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
     """A row for each metric and cell."""
     runs = runs.assign(
         failed=runs.status == "FAILED",
         unfinished=~runs.status.isin(["FAILED", "FINISHED"]),
-        reference=focus.is_reference(runs),
+        reference=selection.is_reference(runs),
     )
     parts = []
-    for name, kind in focus.metrics.items():
+    for name, kind in selection.metrics.items():
         groups = runs.assign(value=metric(runs, name)).groupby(CELL, observed=True)
         cells = groups.agg(
             mean=("value", "mean"),
@@ -40,7 +40,7 @@ def summarise(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
                 samples[cell][seed, graph] = value
 
         tested: dict[int, dict[str, Any]] = {}
-        test = TESTS[focus.test]
+        test = TESTS[selection.test]
         for _, row in cells.loc[list(samples) if kind.sense else []].groupby(ROW, observed=True):
             ours, others = row.index[row.reference], row.index[~row.reference]
             if len(ours) == 1:

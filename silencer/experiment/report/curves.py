@@ -8,9 +8,9 @@ from matplotlib import color_sequences
 from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
-from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.runs import metric
+from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.tables import slug
 from silencer.experiment.tracking.store import open_store
 
@@ -21,11 +21,11 @@ _MOST_BANDS = 4
 _MOST_DOTS = 40
 
 
-def against_noise(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+def against_noise(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
     """A figure for each metric and kind of noise. The clean graph is level 0 of every kind."""
     kinds = [kind for kind in runs.sort_values("noise").noise_kind.unique() if kind != "none"]
-    for name in focus.drawn:
-        title = focus.metrics[name].title
+    for name in selection.drawn:
+        title = selection.metrics[name].title
         scored = runs.assign(value=metric(runs, name)).dropna(subset="value")
         for kind in kinds or ["none"]:
             met = scored.dataset.isin(scored.dataset[scored.noise_kind == kind])
@@ -37,7 +37,7 @@ def against_noise(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
             few = len(runs.variant.cat.categories) <= len(_MARKERS)
             if few and some.level.notna().all() and some.level.nunique() > 1:
                 yield Plate(
-                    file, f"{title} against noise: {kind}", caption, _lines(some, focus, title)
+                    file, f"{title} against noise: {kind}", caption, _lines(some, selection, title)
                 )
             else:
                 some = some[some.noise == some.noise.max()]
@@ -56,9 +56,9 @@ def _band(ax: Axes, cells: pd.DataFrame, **style: Any) -> Any:
     return line
 
 
-def _lines(runs: pd.DataFrame, focus: Focus, title: str) -> Any:
+def _lines(runs: pd.DataFrame, selection: Selection, title: str) -> Any:
     variants = list(runs.variant.cat.categories)
-    ours = set(runs.variant[focus.is_reference(runs)])
+    ours = set(runs.variant[selection.is_reference(runs)])
     datasets = by_dataset(runs)
     figure, axes = panels(len(datasets))
     handles = {}
@@ -110,8 +110,8 @@ def _one_at_a_time(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             yield key, runs.assign(x=x)[rest == lengths.idxmax()]
 
 
-def sensitivity(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
-    name = focus.main
+def sensitivity(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
+    name = selection.main
     lines = [
         (f"{method} on {dataset}", key, line)
         for dataset, some in by_dataset(runs.assign(value=metric(runs, name)))
@@ -127,10 +127,12 @@ def sensitivity(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
         if 0 < 50 * line.x.min() < line.x.max():
             ax.set_xscale("log")
             ax.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())
-        ax.set(title=title, xlabel=key, ylabel=focus.metrics[name].title)
+        ax.set(title=title, xlabel=key, ylabel=selection.metrics[name].title)
         ax.legend(frameon=False, fontsize=7)
     caption = "One setting varied with the others held: mean and standard deviation over seeds."
-    yield Plate("sensitivity", f"{focus.metrics[name].title} against the settings", caption, figure)
+    yield Plate(
+        "sensitivity", f"{selection.metrics[name].title} against the settings", caption, figure
+    )
 
 
 def _relative_history(run_id: str, key: str) -> tuple[list[int], list[float]]:
@@ -138,8 +140,8 @@ def _relative_history(run_id: str, key: str) -> tuple[list[int], list[float]]:
     return [m.step + 1 for m in history], [m.value / (history[-1].value or 1) for m in history]
 
 
-def convergence(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
-    if not (datasets := by_dataset(leading(runs, focus, "loss"))):
+def convergence(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
+    if not (datasets := by_dataset(leading(runs, selection, "loss"))):
         return
     figure, axes = panels(len(datasets))
     for ax, (dataset, some) in zip(axes, datasets, strict=True):

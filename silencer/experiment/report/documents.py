@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 
 from silencer.experiment.report.runs import CELL
-from silencer.experiment.report.tables import Cell, Table, slug
+from silencer.experiment.report.tables import Cell, ScoreTable, slug
 from silencer.io.formulas import escape
 
 _ARROWS = {1: " ↑", 0: "", -1: " ↓"}
@@ -36,7 +36,7 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
 
 
-def markdown(experiment: str, legend: Sequence[str], tables: Sequence[Table]) -> str:
+def markdown(experiment: str, legend: Sequence[str], tables: Sequence[ScoreTable]) -> str:
     def show(cell: Cell) -> str:
         stars = "**" * cell.best
         return stars + _markdown_text(cell.text) + stars + _remarks(cell)
@@ -49,7 +49,7 @@ def markdown(experiment: str, legend: Sequence[str], tables: Sequence[Table]) ->
     return "\n\n".join(blocks) + "\n"
 
 
-def latex(experiment: str, legend: Sequence[str], tables: Sequence[Table]) -> str:
+def latex(experiment: str, legend: Sequence[str], tables: Sequence[ScoreTable]) -> str:
     lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     lines += [f"% {' '.join(line.split())}" for line in legend]
     pieces = [(t, first) for t in tables for first in range(0, len(t.rows), _PAGE_ROWS)]
@@ -96,7 +96,7 @@ def csv(cells: pd.DataFrame) -> str:
 def page(
     experiment: str,
     legend: Sequence[str],
-    tables: Sequence[Table],
+    tables: Sequence[ScoreTable],
     figures: Sequence[tuple[str, str, str, str]],
 ) -> str:
     """One self-contained page. Each figure is a name, a title, a caption and a PNG in base 64."""

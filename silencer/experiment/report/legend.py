@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.runs import ROW
+from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.statistics import ALPHA, seeds_needed
 
 _TESTS = {
@@ -15,7 +15,7 @@ _TESTS = {
 _MOST_NAMED = 4
 
 
-def legend(runs: pd.DataFrame, cells: pd.DataFrame, focus: Focus) -> list[str]:
+def legend(runs: pd.DataFrame, cells: pd.DataFrame, selection: Selection) -> list[str]:
     seeds = cells.seeds.max()
     first = (
         f"Mean ± standard deviation over {seeds} seeds, or over the n given."
@@ -23,7 +23,7 @@ def legend(runs: pd.DataFrame, cells: pd.DataFrame, focus: Focus) -> list[str]:
         else ("Each figure is from one seed." if seeds else "No run has finished.")
     )
     first += " The best mean of each graph is in bold. A dash marks a cell that was not run."
-    return [first, *_tests(cells, focus), *_tuning(runs), *_notes(runs)]
+    return [first, *_tests(cells, selection), *_tuning(runs), *_notes(runs)]
 
 
 def _rows(cells: pd.DataFrame, among: pd.DataFrame) -> str:
@@ -35,15 +35,16 @@ def _rows(cells: pd.DataFrame, among: pd.DataFrame) -> str:
     return "; ".join(names[:_MOST_NAMED]) + f" and {more} more rows" * (more > 0)
 
 
-def _tests(cells: pd.DataFrame, focus: Focus) -> Iterator[str]:
-    name = next((name for name, kind in focus.metrics.items() if kind.sense), None)
+def _tests(cells: pd.DataFrame, selection: Selection) -> Iterator[str]:
+    name = next((name for name, kind in selection.metrics.items() if kind.sense), None)
     cells = cells[(cells.metric == name) & (cells.seeds > 0)]
     if cells.variant.nunique() < 2:
         return
     if cells.samples.notna().any():
         yield (
-            f"An arrow marks a method better (up) or worse (down) than {focus.reference}: "
-            f"two-sided {_TESTS[focus.test]}, with Holm's correction over the methods of a row, "
+            f"An arrow marks a method better (up) or worse (down) than {selection.reference}: "
+            f"two-sided {_TESTS[selection.test]}, "
+            "with Holm's correction over the methods of a row, "
             f"p < {ALPHA}. Where the seed changes neither the graph nor either score, all seeds "
             "are one sample."
         )
@@ -51,17 +52,17 @@ def _tests(cells: pd.DataFrame, focus: Focus) -> Iterator[str]:
     if len(several := cells[references > 1]):
         example = several.variant[several.reference].iloc[0]
         yield (
-            f"No tests in {_rows(several, cells)}: {focus.reference} has several columns. "
+            f"No tests in {_rows(several, cells)}: {selection.reference} has several columns. "
             f'Name one, as in --reference "{example}".'
         )
     if len(none := cells[references == 0]):
-        yield f"No tests in {_rows(none, cells)}: {focus.reference} has no result there."
+        yield f"No tests in {_rows(none, cells)}: {selection.reference} has no result there."
     repeated = (cells.samples == 1) & (cells.seeds > 1)
     if len(short := cells[cells.too_few & ~repeated]):
         most = cells.groupby(ROW, observed=True).samples.count().max()
         yield (
             f"Too few seeds for a difference to show in {_rows(short, cells)}: "
-            f"this test needs {seeds_needed(focus.test, most)} with {most + 1} methods."
+            f"this test needs {seeds_needed(selection.test, most)} with {most + 1} methods."
         )
     if cells.dataset.nunique() > 1:
         yield (

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from silencer.experiment.report.focus import Focus
+from silencer.experiment.report.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def by_dataset(runs: pd.DataFrame, most: int = 24) -> list[tuple[str, pd.DataFra
     return list(runs.groupby("dataset", observed=True))[:most]
 
 
-def leading(runs: pd.DataFrame, focus: Focus, having: str) -> pd.DataFrame:
+def leading(runs: pd.DataFrame, selection: Selection, having: str) -> pd.DataFrame:
     """The runs that logged the metric `having`: the reference's, if it has any."""
     runs = runs.loc[[having in metrics for metrics in runs.metrics]]
-    ours = runs[focus.is_reference(runs)]
+    ours = runs[selection.is_reference(runs)]
     return ours if len(ours) else runs

@@ -17,9 +17,9 @@ from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.metrics import indicator
-from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.runs import metric
+from silencer.experiment.report.selection import Selection
 from silencer.experiment.tracking.heatmaps import SHADES, heat_map
 from silencer.experiment.tracking.snapshots import load_snapshot
 from silencer.experiment.tracking.store import open_store
@@ -77,14 +77,14 @@ def _draw_graph(ax: Axes, title: str, drawing: dict[str, Array], places: Array) 
     ax.set_axis_off()
 
 
-def graphs(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
-    runs = runs.assign(value=metric(runs, focus.main), ours=focus.is_reference(runs))
+def graphs(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
+    runs = runs.assign(value=metric(runs, selection.main), ours=selection.is_reference(runs))
     for number, (dataset, some) in enumerate(by_dataset(runs, _MOST), 1):
         some = some[some.noise == some.noise.max()]
         first = some[some.seed == some.seed.min()]
         # The reference, DANMF as in the paper, and then the best on average over all seeds.
         means = some.groupby("variant", observed=True).value.mean()
-        means *= focus.metrics[focus.main].sense
+        means *= selection.metrics[selection.main].sense
         ranked = first.assign(mean=means[first.variant].to_numpy(), base=first.method == "danmf")
         ranked = ranked.sort_values(["ours", "base", "mean"])
         shown = [
@@ -123,15 +123,15 @@ def _snapshots(run_id: str) -> dict[int, csr_array]:
         }
 
 
-def _weighing(runs: pd.DataFrame, focus: Focus) -> pd.DataFrame:
+def _weighing(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
     """The runs with a W: the paper's, or else a measurer's."""
-    own = leading(runs, focus, "gamma")
-    return own if len(own) else leading(runs, focus, "mean_weight")
+    own = leading(runs, selection, "gamma")
+    return own if len(own) else leading(runs, selection, "mean_weight")
 
 
-def weights(runs: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
+def weights(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
     shown: list[tuple[str, Any, csr_array]] = []
-    for dataset, some in by_dataset(_weighing(runs, focus), _MOST):
+    for dataset, some in by_dataset(_weighing(runs, selection), _MOST):
         run = next(some[some.noise == some.noise.max()].itertuples())
         if rounds := _snapshots(run.id):
             numbers = [number for number in rounds if rounds[number].nnz] or list(rounds)

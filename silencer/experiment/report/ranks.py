@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 
 from silencer.core.adjacency import Array
 from silencer.experiment.report.cells import over_datasets
-from silencer.experiment.report.focus import Focus
 from silencer.experiment.report.panels import Plate, panels
+from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.statistics import ALPHA, rank_methods
 from silencer.experiment.report.tables import p_value, slug
 
@@ -60,9 +60,9 @@ def _draw(ax: Axes, noise: str, scores: pd.DataFrame) -> None:
     )
 
 
-def diagrams(cells: pd.DataFrame, focus: Focus) -> Iterator[Plate]:
-    for name in focus.compared[:1]:
-        kind = focus.metrics[name]
+def diagrams(cells: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
+    for name in selection.compared[:1]:
+        kind = selection.metrics[name]
         for half, blocks in over_datasets(cells[cells.metric == name]):
             shown = [item for item in blocks.items() if item[1].shape[1] > 1][-_MOST_PANELS:]
             if not shown:

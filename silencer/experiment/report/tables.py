@@ -10,8 +10,8 @@ import pandas as pd
 
 from silencer.compute.hashing import digest
 from silencer.experiment.report.cells import judge, over_datasets
-from silencer.experiment.report.focus import Focus, Metric
 from silencer.experiment.report.runs import ROW
+from silencer.experiment.report.selection import Metric, Selection
 from silencer.experiment.report.statistics import TOLERANCE, rank_methods, signed_rank
 
 # A table with more methods than this lists them downwards, and a wider one is split.
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class ScoreTable:
     #: Unique within a report, and fit for a LaTeX label.
     name: str
     title: str
@@ -51,13 +51,13 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def all_tables(cells: pd.DataFrame, focus: Focus) -> Iterator[Table]:
+def all_tables(cells: pd.DataFrame, selection: Selection) -> Iterator[ScoreTable]:
     variants = list(cells.variant.cat.categories)
-    for name, kind in focus.metrics.items():
+    for name, kind in selection.metrics.items():
         part, label = cells[cells.metric == name], slug(name)
         yield from _lay_out(label, kind.title, ROW, variants, _scores(part, kind, cells))
         ours = set(part.variant[part.reference])
-        for half, blocks in over_datasets(part) if name in focus.compared else ():
+        for half, blocks in over_datasets(part) if name in selection.compared else ():
             suffix = "-no-k" * bool(half)
             means: Rows = {(noise,): _means(block, kind, ours) for noise, block in blocks.items()}
             title = f"{kind.title}, mean over data sets{half}"
@@ -65,8 +65,8 @@ def all_tables(cells: pd.DataFrame, focus: Focus) -> Iterator[Table]:
             ranks: Rows = {(noise,): _ranks(block, kind) for noise, block in blocks.items()}
             title = f"{kind.title}, mean rank over data sets{half}"
             yield from _lay_out(f"{label}:rank{suffix}", title, ["noise"], variants, ranks)
-        if name == focus.main and kind.sense == 1:
-            title = f"{kind.title}: gain of {focus.reference} over each method"
+        if name == selection.main and kind.sense == 1:
+            title = f"{kind.title}: gain of {selection.reference} over each method"
             yield from _lay_out(f"{label}:gain", title, ROW, variants, _gains(part))
 
 
@@ -141,7 +141,7 @@ def _gains(part: pd.DataFrame) -> Rows:
 
 def _lay_out(
     name: str, title: str, index: list[str], variants: Sequence[str], rows: Rows
-) -> Iterator[Table]:
+) -> Iterator[ScoreTable]:
     rows = {names: row for names, row in rows.items() if row}
     used = dict.fromkeys(column for row in rows.values() for column in row)
     columns = [column for column in dict.fromkeys([*variants, *used]) if column in used]
@@ -155,6 +155,6 @@ def _lay_out(
             for names, row in rows.items()
         ]
         more = number > 1
-        yield Table(
+        yield ScoreTable(
             name + f":part{number}" * more, title + f", part {number}" * more, index + some, body
         )

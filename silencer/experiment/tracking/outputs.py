@@ -13,13 +13,14 @@ import yaml
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import edge_list
-from silencer.core.result import Result
 from silencer.experiment.credentials import redacted
 from silencer.experiment.scoring import Case
 from silencer.experiment.tracking.heatmaps import save_heat_maps
 from silencer.experiment.tracking.runs import TrackedRun
 from silencer.experiment.tracking.snapshots import Snapshots
-from silencer.io.write import write_changes, write_communities, write_edge_list, write_suspects
+from silencer.io.write import write_changes, write_edge_list
+from silencer.results.files import write_communities, write_suspects
+from silencer.results.result import Result
 
 # A run's artifacts stay under 20 MB. This is the part that the W snapshots leave for other files.
 _BUDGET = 9_000_000

@@ -15,7 +15,7 @@ from optuna.trial import FrozenTrial, TrialState
 from silencer.compute.hashing import digest
 from silencer.compute.quiet import ignoring
 from silencer.core.errors import FitError, require
-from silencer.core.protocol import Callback, Progress, ignore
+from silencer.core.progress import Callback, Progress, ignore
 from silencer.experiment.config.job import Job
 from silencer.experiment.config.schema import FIRST_RESERVED_SEED, Tuning
 from silencer.experiment.interruption import describe

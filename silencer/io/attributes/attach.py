@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, issparse
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.words import counted
+from silencer.core.wording import counted, listed
 from silencer.io.attributes import encoding, matrices, sources
 from silencer.io.attributes.columns import Column, chosen, read_column, title
 from silencer.io.attributes.joining import join, name_column, node_names
@@ -25,7 +25,6 @@ from silencer.io.options import Options
 from silencer.io.tables.frames import from_attribute
 from silencer.io.tables.table import Table
 from silencer.io.tables.truth import join_truth, label_column
-from silencer.io.wording import listed
 
 _USES = {"number": "numbers", "count": "counts", "category": "categories", "text": "text"}
 _TRUTH = "the truth"

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
+from silencer.core.wording import listed
 from silencer.io.tables import headings
 from silencer.io.tables.numbers import FAILED, MISSING, is_number, parse_numbers
 from silencer.io.tables.table import Table, among, mask
-from silencer.io.wording import listed
 
 KINDS = ("number", "category", "text", "node")
 _MISSING = [*MISSING, "", "?", "<NA>", "NaT", "#N/A", "unknown", "Unknown", "inf", "-inf"]

@@ -10,13 +10,12 @@ from scipy.sparse import csr_array
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.core.words import counted
-from silencer.io.edges import objects
-from silencer.io.tables import headings, margins
+from silencer.core.wording import counted, listed
+from silencer.io.edge_list import objects
+from silencer.io.tables import headings, trimming
 from silencer.io.tables.frames import as_text
 from silencer.io.tables.names import canonical, encode, lookalikes
 from silencer.io.tables.table import Table, mask
-from silencer.io.wording import listed
 
 
 def node_names(graph: Graph) -> pa.Array:
@@ -46,7 +45,7 @@ def name_column(table: Table, known: pa.Array) -> int:
     fitting = [i for i in found if 2 * found[i] >= max(found.values())]
     best = min(fitting, key=lambda i: (tiers[i], -found[i]))
     # R and pandas number the rows in a first column, which may or may not be the nodes.
-    only_counts = not table.names[best] and margins.counts_up(table.columns[best].to_pylist())
+    only_counts = not table.names[best] and trimming.counts_up(table.columns[best].to_pylist())
     rivals = [
         i
         for i in fitting

@@ -11,15 +11,15 @@ import pyarrow as pa
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.graph import Graph
+from silencer.core.wording import listed
 from silencer.io.attributes.joining import name_column
 from silencer.io.files import parsing
 from silencer.io.formats.signatures import format_of
 from silencer.io.options import Options
 from silencer.io.table_files import TABLE_FORMATS, read_table
-from silencer.io.tables import headings, margins
+from silencer.io.tables import headings, trimming
 from silencer.io.tables.frames import as_text
 from silencer.io.tables.table import Table, among, stack
-from silencer.io.wording import listed
 
 
 def from_file(path: Path, known: pa.Array, options: Options) -> Table:
@@ -72,11 +72,11 @@ def _vectors(values: Array) -> Array | None:
 
 
 def _with_headings(table: Table, known: pa.Array) -> Table:
-    table = margins.below(table, margins.starts(table, False)[-1])
+    table = trimming.below(table, trimming.starts(table, False)[-1])
     has_header = table.headed or not among(known, table.head[0][:1]).any()
     # R leaves the column of row names out of the header.
     short = has_header and not table.columns[-1][0].is_valid and table.columns[-1].null_count == 1
-    table = margins.body(table, has_header)
+    table = trimming.body(table, has_header)
     return replace(table, names=["", *table.names[:-1]]) if short and table.names[0] else table
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from silencer.io.edges import Edges
+from silencer.io.edge_list import EdgeList
 from silencer.io.options import Options
 from silencer.io.tables.readings import judge, propose
 from silencer.io.tables.table import Table
@@ -13,7 +13,7 @@ _BIOGRID = ["Official Symbol Interactor A", "Official Symbol Interactor B"]
 _NODEXL = ["Vertex 1", "Vertex 2"]
 
 
-def table_edges(table: Table, options: Options) -> Edges:
+def table_edges(table: Table, options: Options) -> EdgeList:
     """The edges of any table. What its maker implies holds where the user gives no option."""
     konect = _KONECT.match(table.comments[0][1]) if table.comments else None
     if konect:

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from silencer.core.errors import InputError, require
+from silencer.core.wording import quoted
 from silencer.io import limits
 from silencer.io.files import read_text
-from silencer.io.network import Network, Values, typed, unescaped
 from silencer.io.options import Options
-from silencer.io.wording import quoted
+from silencer.io.property_graph import PropertyGraph, Values, typed, unescaped
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -27,8 +27,8 @@ _TOKEN = re.compile(
 )
 
 
-def read_gml(path: Path, options: Options) -> list[Network]:
-    networks, network = [], Network()
+def read_gml(path: Path, options: Options) -> list[PropertyGraph]:
+    networks, network = [], PropertyGraph()
     for keys, values, line in _lists(read_text(path, options.encoding)):
         if keys == ("graph", "node"):
             name = values.pop("id", None)
@@ -48,7 +48,7 @@ def read_gml(path: Path, options: Options) -> list[Network]:
                 network.undirected = [False] * len(network.places)
             network.check_ends()
             networks.append(network)
-            network = Network()
+            network = PropertyGraph()
     return networks
 
 

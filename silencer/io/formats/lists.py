@@ -5,19 +5,19 @@ from pathlib import Path
 from unicodedata import normalize
 
 from silencer.core.errors import InputError, require
+from silencer.core.wording import mention
 from silencer.io.files import as_utf8, parsing, short_lines
-from silencer.io.network import Network
 from silencer.io.options import Options
+from silencer.io.property_graph import PropertyGraph
 from silencer.io.tables import headings
-from silencer.io.wording import mention
 
 _FRACTION = re.compile(r"-?\d\.\d+")
 _AS_TABLE = "pass --format edgelist to read it as a table"
 
 
-def read_sif(path: Path, options: Options) -> list[Network]:
+def read_sif(path: Path, options: Options) -> list[PropertyGraph]:
     """Cytoscape's lines of a source, a type of interaction and one or more targets."""
-    lines, network, types = _lines(path, options), Network(), set()
+    lines, network, types = _lines(path, options), PropertyGraph(), set()
     separator = options.separator or ("\t" if any("\t" in row for row in lines.values()) else None)
     for line, row in lines.items():
         source, *rest = [word for word in map(str.strip, row.split(separator)) if word] or [row]
@@ -38,7 +38,7 @@ def read_sif(path: Path, options: Options) -> list[Network]:
     return [network]
 
 
-def read_adjlist(path: Path, options: Options) -> list[Network]:
+def read_adjlist(path: Path, options: Options) -> list[PropertyGraph]:
     import networkx
 
     rows = [row.partition(" #")[0].strip() for row in _lines(path, options).values()]
@@ -54,7 +54,7 @@ def read_adjlist(path: Path, options: Options) -> list[Network]:
         rows = [re.sub(r"\bnp\.\w+\(([^()]*)\)", r"\1", row) for row in rows]
     with parsing("adjacency list"):
         graph = parse(iter(rows), "\0", separator, create_using=networkx.MultiDiGraph)
-    network = Network(nodes={name: {} for name in graph if name}, unit="edge")
+    network = PropertyGraph(nodes={name: {} for name in graph if name}, unit="edge")
     for at, (source, target, values) in enumerate(graph.edges(data=True), 1):
         if target:
             network.add(source, target, values, False, at)
@@ -67,7 +67,7 @@ def read_adjlist(path: Path, options: Options) -> list[Network]:
     return [network]
 
 
-def _check_no_weights(network: Network) -> None:
+def _check_no_weights(network: PropertyGraph) -> None:
     """A fraction that stands among the neighbours, where no line starts with one, is a weight."""
     sources, targets = (list(filter(_FRACTION.fullmatch, network.ends[i::2])) for i in (0, 1))
     if targets and not sources:

@@ -12,14 +12,14 @@ from xml.parsers import expat
 from silencer.core.errors import InputError, require
 from silencer.io import limits
 from silencer.io.files import blocks
-from silencer.io.network import Network, Values, number, typed
 from silencer.io.options import Options
+from silencer.io.property_graph import PropertyGraph, Values, number, typed
 
 _NUMBERS = {"int", "integer", "long", "short", "byte", "float", "double"}
 _OVER_TIME = "added up the values that an edge has over time"
 
 
-def read_markup(path: Path, options: Options) -> list[Network]:
+def read_markup(path: Path, options: Options) -> list[PropertyGraph]:
     document = _Document()
     try:
         for block in blocks(path):
@@ -46,7 +46,7 @@ class _Key:
 
 class _Document:
     def __init__(self) -> None:
-        self.networks: list[Network] = []
+        self.networks: list[PropertyGraph] = []
         #: By "node" or "edge", and then by id or title.
         self._keys: dict[str, dict[str, _Key]] = {"node": {}, "edge": {}}
         self._defaults: dict[str, Values] = {"node": {}, "edge": {}}
@@ -87,7 +87,7 @@ class _Document:
             for scope in self._scopes(given):
                 self._keys[scope][name] = _Key(title, kind in _NUMBERS)
         elif tag == "graph" and depth == 1:
-            self.networks.append(Network(given.get("id", "")))
+            self.networks.append(PropertyGraph(given.get("id", "")))
             self._direction = given.get("edgedefault") or given.get("defaultedgetype", "undirected")
         elif tag == "hyperedge":
             raise InputError("hyperedges are not read")

@@ -13,18 +13,18 @@ import scipy.io
 import scipy.sparse
 
 from silencer.core.errors import InputError, require
+from silencer.core.wording import listed, mention
 from silencer.io import limits
-from silencer.io.edges import Edges, objects
+from silencer.io.edge_list import EdgeList, objects
 from silencer.io.files import as_utf8, check_archive, parsing, short_lines
 from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
-from silencer.io.wording import listed, mention
 
 #: A matrix, notes for the summary, and where the file lists an entry.
 _Read = tuple[Any, list[str], Callable[[int], str] | None]
 
 
-def read_matrix(path: Path, format: str, options: Options) -> Edges:
+def read_matrix(path: Path, format: str, options: Options) -> EdgeList:
     """Nodes are named by their row numbers, counted as the format counts them."""
     read, first = {"mtx": (_market, 1), "npz": (_npz, 0), "mat": (_matlab, 1)}[format]
     with parsing(f".{format}"):

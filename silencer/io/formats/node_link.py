@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from silencer.core.errors import InputError, require
+from silencer.core.wording import quoted
 from silencer.io import limits
 from silencer.io.files import as_utf8, blocks, parsing
-from silencer.io.network import Network, Values
 from silencer.io.options import Options
-from silencer.io.wording import quoted
+from silencer.io.property_graph import PropertyGraph, Values
 
 _UNKNOWN = "it is neither node-link JSON, with nodes and links, nor Cytoscape's, with elements"
 
 
-def read_json(path: Path, options: Options) -> list[Network]:
+def read_json(path: Path, options: Options) -> list[PropertyGraph]:
     data = as_utf8(blocks(path), options.encoding)
     marks = np.frombuffer(re.sub(rb'"(?:[^"\\]++|\\.)*+"|[^"\[\]{}]++', b"", data), np.uint8)
     depths = np.cumsum(np.where(np.isin(marks, list(b"[{")), 1, -1))
@@ -36,10 +36,10 @@ def read_json(path: Path, options: Options) -> list[Network]:
     return [_network(graph) for graph in graphs]
 
 
-def _network(graph: Any) -> Network:
+def _network(graph: Any) -> PropertyGraph:
     nodes, links = _items(graph)
     about = graph if isinstance(graph, dict) else {}
-    network = Network(str(about.get("label") or about.get("id") or ""), unit="edge")
+    network = PropertyGraph(str(about.get("label") or about.get("id") or ""), unit="edge")
     for at, values in enumerate(nodes):
         name = _text(values.pop("id") if "id" in values else values.pop("key", at))
         require(name not in network.nodes, f"two nodes have the id {quoted(name)}")
@@ -99,7 +99,7 @@ def _text(name: Any) -> str:
     return str(tuple(name) if isinstance(name, list) else name)
 
 
-def _resolve_ends(network: Network) -> None:
+def _resolve_ends(network: PropertyGraph) -> None:
     """An edge gives its ends by their ids, or else by their positions or their names."""
     ids, ends = list(network.nodes), set(network.ends)
     places = {str(at): name for at, name in enumerate(ids)}

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from silencer.core.errors import InputError, require
+from silencer.core.wording import listed, mention, quoted
 from silencer.io import limits
 from silencer.io.files import read_text
-from silencer.io.network import Network, number, typed, unescaped
 from silencer.io.options import Options
-from silencer.io.wording import listed, mention, quoted
+from silencer.io.property_graph import PropertyGraph, number, typed, unescaped
 
 _WORD = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
 _PAIRS = {"edges", "arcs", "links"}
@@ -31,7 +31,7 @@ class _Section:
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
 
 
-def read_pajek(path: Path, options: Options) -> list[Network]:
+def read_pajek(path: Path, options: Options) -> list[PropertyGraph]:
     parts: list[list[_Section]] = []
     for section in _sections(read_text(path, options.encoding)):
         require(
@@ -83,8 +83,8 @@ def _heads_values(section: _Section) -> bool:
     return section.kind in (*_NODE_DATA, "permutation", "hierarchy") and not section.rows
 
 
-def _network(sections: list[_Section]) -> Network:
-    network = Network(" ".join(sections[0].title) if sections[0].kind == "network" else "")
+def _network(sections: list[_Section]) -> PropertyGraph:
+    network = PropertyGraph(" ".join(sections[0].title) if sections[0].kind == "network" else "")
     sizes, relations, skipped = [0], [], []
     for section in sections:
         if section.kind == "vertices":
@@ -151,7 +151,7 @@ def _edges(section: _Section, sizes: list[int]) -> Iterator[tuple[int, str, str,
             yield line, words[0], words[1], words[2] if weighted else None
 
 
-def _resolve_ends(network: Network) -> None:
+def _resolve_ends(network: PropertyGraph) -> None:
     """An edge may give its ends by their labels."""
     if not network.nodes.keys() >= set(network.ends):
         ids = {values.get("label"): name for name, values in network.nodes.items()}

@@ -12,14 +12,13 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from silencer.core.errors import require
-from silencer.core.words import counted
+from silencer.core.wording import counted, listed, mention
 from silencer.io import limits
 from silencer.io.files import check_archive, parsing
 from silencer.io.formats.sheet_xml import unseen_cells
 from silencer.io.options import Options
 from silencer.io.tables import headings
 from silencer.io.tables.table import Table, stack
-from silencer.io.wording import listed, mention
 
 _CACHED_CELLS = 2**17
 

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from silencer.io.tables import headings
-from silencer.io.tables.margins import ascends, counts_up
 from silencer.io.tables.numbers import DATE, FAILED, MISSING, TRUTHS, is_value
 from silencer.io.tables.table import Table, mask
+from silencer.io.tables.trimming import ascends, counts_up
 
 Pair = tuple[int, int]
 

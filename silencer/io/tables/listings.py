@@ -9,15 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.errors import InputError, require
-from silencer.core.words import counted
-from silencer.io.edges import Edges
+from silencer.core.wording import counted, listed, mention, quoted
+from silencer.io.edge_list import EdgeList
 from silencer.io.options import Options
-from silencer.io.tables import headings, margins, matrix
-from silencer.io.tables.margins import width
+from silencer.io.tables import headings, matrix, trimming
 from silencer.io.tables.names import canonical, encode, lookalikes, spoilt_ids, text
 from silencer.io.tables.numbers import FAILED, FORMULA_ADVICE, parse_numbers
 from silencer.io.tables.table import Table, among, mask
-from silencer.io.wording import listed, mention, quoted
+from silencer.io.tables.trimming import width
 
 #: The column in which Gephi declares each edge directed or not, and its words for the latter.
 GEPHI_TYPE, GEPHI_UNDIRECTED = "Type", ["Undirected", "undirected"]
@@ -57,7 +56,7 @@ def column_notes(table: Table, ends: tuple[int, int], weight: int | None) -> lis
 
 def from_edges(
     table: Table, ends: tuple[int, int], weight: int | None, two_mode: bool, options: Options
-) -> Edges:
+) -> EdgeList:
     (source, target), used = ends, [i for i in (*ends, weight) if i is not None]
     usual = Counter(map(width, table.head)).most_common(1)[0][0]
     last = max(width(table.names) or usual, max(used) + 1)
@@ -67,7 +66,7 @@ def from_edges(
         table.refuse(table.filled(column), cause, column)
     if options.layout is None:
         cause = "{} starts another header; remove that row or table, or pass --layout edges"
-        table.refuse(margins.further_headers(table), cause)
+        table.refuse(trimming.further_headers(table), cause)
     filled = [table.filled(i) for i in used]
     stated, linked = np.logical_or.reduce(filled), filled[1]
     table.refuse(stated & ~filled[0], "the edge has no source")
@@ -96,7 +95,7 @@ def from_edges(
     return edges
 
 
-def from_neighbours(table: Table, two_mode: bool, options: Options) -> Edges:
+def from_neighbours(table: Table, two_mode: bool, options: Options) -> EdgeList:
     table.refuse(~table.filled(0), "the row has no node in its first column")
     owners = table.columns[0]
     if pc.all(pc.ends_with(owners, ":")).as_py():
@@ -110,7 +109,7 @@ def from_neighbours(table: Table, two_mode: bool, options: Options) -> Edges:
     return _edges(listing, [owners.to_pylist(), []], kinds, options)
 
 
-def from_matrix(table: Table, two_mode: bool, options: Options) -> Edges:
+def from_matrix(table: Table, two_mode: bool, options: Options) -> EdgeList:
     (rows, columns), (table, named) = matrix.labels(table), matrix.framed(table)
     height, breadth = len(table), len(table.columns) - named
     notes = [f"a {height:,} x {breadth:,} matrix" + " numbered from 1" * (not (rows or columns))]
@@ -145,7 +144,7 @@ def _melted(table: Table, owners: pa.ChunkedArray, columns: list, blanks: list) 
     return replace(table, columns=melted, lines=table.lines[rows[order]])
 
 
-def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: Options) -> Edges:
+def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: Options) -> EdgeList:
     """From columns of sources, targets and perhaps weights, and more nodes for each side."""
     sides = [(table.columns[i], pa.chunked_array([text(declared[i])])) for i in (0, 1)]
     nodes, (sources, _, targets, _) = encode(*sides[0], *sides[1])
@@ -176,7 +175,7 @@ def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: O
     weights = parse_numbers(table, 2, options.decimal, remedy) if len(table.columns) > 2 else None
     place = replace(table, columns=[]).place
     names = nodes.to_numpy(zero_copy_only=False)
-    return Edges(names, sources, targets, weights, notes, place, lookalikes=twins)
+    return EdgeList(names, sources, targets, weights, notes, place, lookalikes=twins)
 
 
 def _check_whole_names(table: Table) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from silencer.core.errors import require
 from silencer.io.tables import headings
-from silencer.io.tables.margins import TOTAL, ascends, body, counts_up, width
 from silencer.io.tables.numbers import MISSING, is_number
 from silencer.io.tables.table import Table
+from silencer.io.tables.trimming import TOTAL, ascends, body, counts_up, width
 
 #: What a matrix holds where there is no tie, beside the many ways to write zero.
 BLANKS = [None, "", "0", "0.0", "FALSE", "False", *MISSING]

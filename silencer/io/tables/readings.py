@@ -10,11 +10,11 @@ from itertools import islice, product, repeat
 from typing import Any
 
 from silencer.core.errors import InputError, require
-from silencer.io.edges import Edges, first_edge
+from silencer.core.wording import listed, quoted
+from silencer.io.edge_list import EdgeList, first_edge
 from silencer.io.options import Options
-from silencer.io.tables import evidence, headings, listings, margins, matrix
+from silencer.io.tables import evidence, headings, listings, matrix, trimming
 from silencer.io.tables.table import HEAD_ROWS, Table
-from silencer.io.wording import listed, quoted
 
 _MOST_SHOWN = 8
 
@@ -37,7 +37,7 @@ class Reading:
         """Whether the first column of a matrix names its rows."""
         return self.layout == "matrix" and matrix.framed(self.table)[1]
 
-    def edges(self) -> Edges:
+    def edges(self) -> EdgeList:
         if self.layout == "matrix":
             return listings.from_matrix(self.table, self.two_mode, self.options)
         if self.layout == "neighbours":
@@ -77,7 +77,9 @@ def propose(table: Table, options: Options) -> Iterator[Reading]:
     if table.headed:
         options = replace(options, header=True, skip_rows=0)
     for skip_rows in _skips(table, options):
-        rows = margins.below(table, skip_rows and int(table.lines.searchsorted(skip_rows, "right")))
+        rows = trimming.below(
+            table, skip_rows and int(table.lines.searchsorted(skip_rows, "right"))
+        )
         for layout, header, body in _bodies(rows, options):
             for ends in _ends(body, options) if layout == "edges" else [(0, 1)]:
                 weights = _weights(body, ends, options) if layout == "edges" else [None]
@@ -85,7 +87,7 @@ def propose(table: Table, options: Options) -> Iterator[Reading]:
                     yield Reading(body, options, skip_rows, layout, header, ends, two_mode, weight)
 
 
-def judge(table: Table, proposed: Iterable[Reading]) -> Edges:
+def judge(table: Table, proposed: Iterable[Reading]) -> EdgeList:
     readings = list(islice(proposed, 2 * _MOST_SHOWN))
     if len(readings) == 1:
         return readings[0].edges()
@@ -110,7 +112,7 @@ def judge(table: Table, proposed: Iterable[Reading]) -> Edges:
             errors.append(error)
     if not offers:
         raise errors[0] if errors else InputError("the graph has no edges")
-    shown = ((table.separator or ",").join(row[: margins.width(row)]) for row in table.head[:3])
+    shown = ((table.separator or ",").join(row[: trimming.width(row)]) for row in table.head[:3])
     raise InputError(
         f"{table.place(0)}: {', and '.join(doubts)}. The first rows are {listed(shown)}. "
         f"Pass {' or '.join(offers[:_MOST_SHOWN])}"
@@ -120,7 +122,7 @@ def judge(table: Table, proposed: Iterable[Reading]) -> Edges:
 def _skips(table: Table, options: Options) -> list[int]:
     if options.skip_rows is not None or options.layout == "neighbours":
         return [options.skip_rows or 0]
-    tops = margins.starts(table, options.header is not False)
+    tops = trimming.starts(table, options.header is not False)
     return [int(table.lines[top - 1]) if top else 0 for top in tops]
 
 
@@ -134,10 +136,10 @@ def _bodies(table: Table, options: Options) -> Iterator[tuple[str, bool, Table]]
     headed = matrix.is_header(table) if header is None else header
     answers = [told == "matrix"] if told else matrix.is_matrix(table, headed)
     if True in answers:
-        yield "matrix", headed, margins.body(table, headed)
+        yield "matrix", headed, trimming.body(table, headed)
     if False in answers:
-        headers = margins.is_header(table) if header is None else [header]
-        bodies = [listings.unpacked(margins.body(table, headed)) for headed in headers]
+        headers = trimming.is_header(table) if header is None else [header]
+        bodies = [listings.unpacked(trimming.body(table, headed)) for headed in headers]
         neighbours = not told and evidence.lists_neighbours(bodies[0])
         for layout in ["neighbours"] * neighbours + [told or "edges"]:
             yield from zip(repeat(layout), headers, bodies)

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
+from silencer.core.wording import quoted
 from silencer.io import limits
-from silencer.io.wording import quoted
 
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, Sequence[str]]

@@ -6,11 +6,10 @@ import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
-from silencer.core.words import counted
-from silencer.io.tables import headings, margins
+from silencer.core.wording import counted, listed
+from silencer.io.tables import headings, trimming
 from silencer.io.tables.names import canonical, encode, lookalikes, text
 from silencer.io.tables.table import Table, among, mask
-from silencer.io.wording import listed
 
 _UNKNOWN = ["NA", "NaN", "nan", "#N/A"]
 _LABELS = ["community", "class", "truth", "cluster", "group", "category", "club", "label"]
@@ -20,9 +19,9 @@ def join_truth(table: Table, nodes: Array) -> tuple[Array, str]:
     """Each node's class from 0, or -1 where the table gives none; and a note on the coverage."""
     known = text([str(node) for node in nodes.tolist()])
     if not table.names:
-        table = margins.below(table, margins.starts(table, True)[-1])
+        table = trimming.below(table, trimming.starts(table, True)[-1])
         # Calling a row a header loses nothing if it names no node of the graph.
-        table = margins.body(table, not among(known, table.head[0]).any())
+        table = trimming.body(table, not among(known, table.head[0]).any())
     node, label = _columns(table.names, table, known)
     table.refuse(~table.filled(node), "the label {} has no node", label)
     table.refuse(mask(pc.is_null(table.columns[label])), "the node {} has no label", node)

@@ -5,7 +5,7 @@ from typing import Protocol
 from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Adjacency, Array
-from silencer.core.protocol import Callback
+from silencer.core.progress import Callback
 from silencer.paper.models.convergence import Convergence
 
 

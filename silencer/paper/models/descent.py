@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute import lanes
+from silencer.compute import simd
 from silencer.compute.kernels import kernel
-from silencer.compute.lanes import Span
 from silencer.compute.prefetch import prefetch_row
 from silencer.compute.products import arrays, entries, full_csr, is_full, multiply
+from silencer.compute.simd import Span
 from silencer.compute.threads import over_rows, summed_over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, squared_norm
 from silencer.paper.models.updates import inner
@@ -56,7 +56,7 @@ def _update(
     else:
         known, S = np.empty((0, rank), dtype=np.float32), X
     work = (4 * rows + U.nnz) * rank + 4 * S.nnz * H.nnz // X.shape[1]
-    given = known, *map(arrays, (S, H, U)), HtH, lanes.span_for(rank), *room
+    given = known, *map(arrays, (S, H, U)), HtH, simd.span_for(rank), *room
     counts, indices, data, cross = zip(*over_rows(_descend_rows, rows, work, *given), strict=True)
     indptr = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
     return csr_array((np.concatenate(data), np.concatenate(indices), indptr), U.shape), sum(cross)
@@ -138,10 +138,8 @@ def _descend_rows(
             for e in entries(x_indptr, i + 1):
                 prefetch_row(H, x_indices[e])
         for column in range(0, rank, step):
-            given = (
-                lanes.load(known, i * rank + column, span) if len(known) else lanes.zeros(G, span)
-            )
-            lanes.store(target, column, step, given)
+            given = simd.load(known, i * rank + column, span) if len(known) else simd.zeros(G, span)
+            simd.store(target, column, step, given)
         for e in entries(x_indptr, i):
             value = x_data[e]
             for f in entries(h_indptr, x_indices[e]):
@@ -153,25 +151,25 @@ def _descend_rows(
         row, later = stored, np.int64(u_indptr[i])
         for column in range(0, rank, step):
             # A coordinate sees the new values before it and the old values after it.
-            residual = lanes.load(target, column, span)
+            residual = simd.load(target, column, span)
             for e in range(np.uint64(row), np.uint64(stored)):
-                residual = lanes.plus(
-                    residual, -data[e], lanes.load(G, indices[e] * rank + column, span)
+                residual = simd.plus(
+                    residual, -data[e], simd.load(G, indices[e] * rank + column, span)
                 )
             for e in range(np.uint64(later), np.uint64(u_indptr[i + 1])):
-                before = lanes.first(
-                    lanes.load(G, u_indices[e] * rank + column, span), u_indices[e] - column
+                before = simd.first(
+                    simd.load(G, u_indices[e] * rank + column, span), u_indices[e] - column
                 )
-                residual = lanes.plus(residual, -u_data[e], before)
+                residual = simd.plus(residual, -u_data[e], before)
                 later += u_indices[e] < column + step
             # Residuals only fall from here, so no other coordinate can end above 0.
-            candidates = lanes.positives(lanes.first(residual, rank - column))
+            candidates = simd.positives(simd.first(residual, rank - column))
             while candidates:
-                place = lanes.lowest_bit(candidates)
+                place = simd.lowest_bit(candidates)
                 candidates &= candidates - np.uint64(1)
                 t = np.uint32(column + place)
-                value = max(lanes.lane(residual, place), np.float32(0)) * inverse[t]
-                residual = lanes.plus(residual, -value, lanes.load(G, t * rank + column, span))
+                value = max(simd.lane(residual, place), np.float32(0)) * inverse[t]
+                residual = simd.plus(residual, -value, simd.load(G, t * rank + column, span))
                 cross += value * target[t] * (diagonal[t] > 0)
                 indices[np.uint64(stored)], data[np.uint64(stored)] = t, value
                 stored += value > 0

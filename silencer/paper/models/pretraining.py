@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from silencer.compute.products import full_csr, multiply
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees, squared_norm
-from silencer.core.protocol import Callback, Progress
+from silencer.core.progress import Callback, Progress
 from silencer.paper.models.convergence import Convergence
 from silencer.paper.models.descent import descend
 from silencer.paper.models.spectral import spectral_partition

@@ -15,7 +15,7 @@ from silencer.compute.reuse import remember
 from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees
 from silencer.core.errors import require, require_choice
-from silencer.core.protocol import Callback
+from silencer.core.progress import Callback
 from silencer.core.seeds import stream
 from silencer.paper.models.convergence import Convergence
 from silencer.paper.models.deep import DeepFactors

@@ -1,0 +1,164 @@
+"""Edges as an input lists them, and the rules that make one undirected graph of them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.graph import EdgeData, Graph
+from silencer.core.wording import counted, quoted
+from silencer.io import limits
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeList:
+    """`sources` and `targets` index `nodes`, and may hold loops and repeats."""
+
+    nodes: Array
+    sources: Array
+    targets: Array
+    weights: Array | None = None
+    #: What the reader chose or left out, for the summary.
+    notes: list[str] = field(default_factory=list)
+    #: Where the input lists an edge, such as "line 7".
+    place: Callable[[int], str] | None = None
+    #: Whether the input declares an edge undirected, for each edge or for all.
+    undirected: Array | bool = False
+    #: The nodes' attributes, by name.
+    node_data: dict[str, Array] = field(default_factory=dict)
+    #: The edges' attributes, by name, apart from the weights.
+    edge_data: dict[str, Array] = field(default_factory=dict)
+    #: Two names that may have been meant as one.
+    lookalikes: list[str] = field(default_factory=list)
+
+    def noting(self, *notes: str) -> "EdgeList":
+        return replace(self, notes=[*self.notes, *notes])
+
+    def without_zeros(self) -> "EdgeList":
+        """The entries of a matrix, where 0 is no edge, and 1 throughout is no weight."""
+        if self.weights is None:
+            return self
+        kept, place = np.flatnonzero(self.weights), self.place
+        return replace(
+            self,
+            sources=self.sources[kept],
+            targets=self.targets[kept],
+            weights=None if np.all(self.weights[kept] == 1) else self.weights[kept],
+            place=place and (lambda edge: place(kept[edge])),
+        )
+
+    def sorted(self) -> "EdgeList":
+        """The same edges, on text names in an order that depends on the names alone."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        names = pa.array(self.nodes, pa.large_string())
+        # Shorter first puts whole numbers of any size in their natural order.
+        numbers = pc.all(pc.ascii_is_decimal(names)).as_py()
+        keys = {"length": pc.binary_length(names)} if numbers else {}
+        keys["name"] = names
+        order = pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys])
+        return self.reordered(order.to_numpy())
+
+    def reordered(self, order: Array) -> "EdgeList":
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        sources, targets = rank.take(self.sources), rank.take(self.targets)
+        data = {name: values[order] for name, values in self.node_data.items()}
+        return replace(
+            self, nodes=self.nodes[order], sources=sources, targets=targets, node_data=data
+        )
+
+
+def objects(items: Iterable[Any]) -> Array:
+    """A flat array of the items themselves, even where they are tuples."""
+    return np.fromiter(items, dtype=object)
+
+
+def first_edge(edges: EdgeList) -> str:
+    """The first edge that is kept, as it was understood; or ""."""
+    differ = edges.sources != edges.targets
+    if edges.weights is not None:
+        differ &= edges.weights > 0
+    if not differ.any():
+        return ""
+    row = int(differ.argmax())
+    source, target = map(quoted, edges.nodes[[edges.sources[row], edges.targets[row]]].tolist())
+    weight = "" if edges.weights is None else f" with weight {edges.weights[row]:.12g}"
+    return f"first edge {source} to {target}{weight}"
+
+
+def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = False) -> Graph:
+    """The graph, with a summary of what was merged and dropped.
+
+    Weights of one direction add up and the two directions give their maximum, so that an input
+    which lists both does not double. Edges that are declared undirected always add up.
+    """
+    n, weights = len(edges.nodes), None if count_repeats else edges.weights
+    limits.check(n, limits.NODES, "nodes")
+    keep = edges.sources != edges.targets
+    loops, negative = len(keep) - int(keep.sum()), 0
+    if weights is not None:
+        _check_weights(edges, weights, drop_negative)
+        negative = int((keep & (weights < 0)).sum())
+        keep &= weights > 0
+    kept = int(keep.sum())
+
+    def arcs(rows: Array) -> csr_array:
+        ends = [end[rows].astype(np.int32, copy=False) for end in (edges.sources, edges.targets)]
+        values = np.ones(len(ends[0]), np.int32) if weights is None else weights[rows]
+        return csr_array((values, tuple(ends)), (n, n))
+
+    adding = np.asarray(weights is None or edges.undirected)
+    parts = []
+    if adding.any():
+        half = arcs(keep & adding)
+        parts.append(half + half.T)
+    if not adding.all() or not parts:
+        half = arcs(keep & ~adding)
+        parts.append(half.maximum(half.T))
+    del half
+    A = (parts[0] if len(parts) == 1 else parts[0] + parts[1]).astype(np.float64, copy=False)
+    weighted = weights is not None or count_repeats
+    if not weighted:
+        A.data[:] = 1
+    with np.errstate(over="ignore"):
+        require(np.isfinite(A.data.sum()), "the weights are too large to add up")
+
+    changes = [
+        ("merged {}", kept - A.nnz // 2, "repeated edge"),
+        ("dropped {}", loops, "self-loop"),
+        ("dropped {} of weight 0", len(keep) - kept - loops - negative, "edge"),
+        ("dropped {} of negative weight", negative, "edge"),
+        ("{} without an edge", int((np.diff(A.indptr) == 0).sum()), "node"),
+    ]
+    size = counted(A.nnz // 2, "weighted edge" if weighted else "unweighted edge")
+    summary = [f"{counted(n, 'node')}, {size}"]
+    summary += [text.format(counted(count, noun)) for text, count, noun in changes if count]
+    summary += [*edges.notes, first_edge(edges)] if kept else edges.notes
+    columns = {name: values[keep] for name, values in edges.edge_data.items()}
+    of_edges = EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None
+    return Graph(
+        edges.nodes, A, summary="; ".join(summary), node_data=edges.node_data, edge_data=of_edges
+    )
+
+
+def _check_weights(edges: EdgeList, weights: Array, drop_negative: bool) -> None:
+    bad = np.flatnonzero(~(np.isfinite(weights) & (drop_negative | (weights >= 0))))
+    if len(bad):
+        row = int(bad[0])
+        source, target = edges.nodes[[edges.sources[row], edges.targets[row]]].tolist()
+        remedy = "correct it, or pass --ignore-weights"
+        if np.isfinite(weights[row]):
+            remedy = (
+                "pass --drop-negative to leave such edges out, or --ignore-weights to keep them"
+            )
+        raise InputError(
+            (f"{edges.place(row)}: " if edges.place else "")
+            + f"the edge from {source!r} to {target!r} has weight {weights[row]:g}; "
+            f"weights must be finite and not negative: {remedy}"
+        )

@@ -1,0 +1,200 @@
+"""What stands around a table's data: titles, the header and totals or notes below it.
+
+Where a function gives a list, it holds each answer that the evidence leaves open.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from silencer.core.errors import require
+from silencer.core.wording import mention, quoted
+from silencer.io.tables import headings
+from silencer.io.tables.numbers import DATE, is_number, is_value
+from silencer.io.tables.table import HEAD_ROWS, Table, mask
+
+_TITLE_ROWS = 50
+# How a line below the data starts: a credit, a fence of Markdown, or a database's count of rows.
+_NOTE = re.compile(r"(?i)(sources?|notes?): |```|\(\d+ rows")
+TOTAL = re.compile(r"(?i:(grand )?(totals?|sum):?)|All")
+
+
+def starts(table: Table, headed: bool) -> list[int]:
+    """The row on which the table starts. A row is a title only if it is unlike the data."""
+    rows = table.head
+    filled = [list(filter(None, row)) for row in rows]
+    usual = Counter(map(len, reversed(filled))).most_common(1)[0][0]
+    top = 0
+    for i, cells in enumerate(filled[:_TITLE_ROWS]):
+        is_sentence = table.separator == " " and len(cells) > usual
+        fits = len(cells) >= usual and not is_sentence
+        named = headings.named_ends(cells) or (fits and _heads_numbers(rows[i:]))
+        if headed and len(cells) > 1 and (named or headings.paired_ends(cells)):
+            # This row reads like a header. The rows above it are titles, unless they have numbers
+            # and words in the same places as the data. A gap between them speaks for titles again.
+            apart = top > 0 or table.lines[i] > table.lines[0] + i
+            alike = {*map(_types, rows[top:i])} & {*map(_types, rows[i + 1 :])}
+            if alike and (not named or recurs(table.cut(slice(i, HEAD_ROWS)), cells)):
+                return [top]
+            return [i, top] if alike and not apart else [i]
+        words = {cell for cell in cells if not is_number(cell)}
+        # A row of numbers, or one whose words come again, is data, and so is all that follows.
+        count = len(cells) == 1 and cells != ["0"] and table.columns[1][i].as_py() is None
+        if not (words or count) or any(words.intersection(r) for r in rows[i + 1 :]):
+            break
+        if top == i < len(rows) - 1 and usual > 1 and (len(cells) == 1 or is_sentence):
+            top += 1
+    return [top + 1, top] if _gives_sizes(table.cut(slice(top, None))) else [top]
+
+
+def _types(row: list[str]) -> tuple[bool | None, ...]:
+    """For each cell, whether it is a number; None if it is empty."""
+    return tuple(is_number(cell) if cell else None for cell in row)
+
+
+def _gives_sizes(table: Table) -> bool:
+    """Whether the first row could count the nodes and the edges below it."""
+    *nodes, edges = filter(None, table.head[0])
+    ids = [int(c) for row in table.head[1:] for c in row[:2] if c.isdecimal() and len(c) < 20]
+    counts = edges == str(len(table) - 1) and len(set(nodes)) == 1 and nodes[0].isdecimal()
+    return counts and bool(ids) and int(nodes[0][:20]) >= max(ids)
+
+
+def below(table: Table, top: int) -> Table:
+    """The table from row `top` on, without its empty columns."""
+    titles = [" ".join(filter(None, row)) for row in table.head[:top]]
+    table = table.cut(slice(top, None)).noting(*mention("skipped title row", titles))
+    require(len(table), "it holds no rows of data")
+    used = [i for i, cell in enumerate(table.head[0]) if cell or table.filled(i).any()]
+    require(
+        len(used) > 1,
+        f"{table.place(0)}: {quoted(max(table.head[0]))} is one column, and two are needed; "
+        "pass --separator or --format if the file has more",
+    )
+    columns, positions = ([items[i] for i in used] for items in (table.columns, table.positions))
+    return replace(table, columns=columns, positions=positions)
+
+
+def is_header(table: Table) -> list[bool]:
+    """Whether the first row of a list is a header."""
+    first, *rest = table.head
+    if list(filter(None, first)) == [str(i) for i in range(width(first) - (not first[0]))]:
+        return _is_pandas_header(table)
+    # pandas heads the values of a Series 0.
+    first = first[:-1] if first[2:] and first[-1] == "0" else first
+    if any(map(is_value, first)):
+        return [False]
+    if [cell.casefold() for cell in first[:2]] == ["source", "target"]:
+        return [True]
+    if recurs(table, first[:2]):
+        return [False]
+    common = all(map(headings.is_common, filter(None, first))) or (not rest and len(first) > 3)
+    if common or headings.named_ends(first) or _heads_numbers(table.head):
+        return [True]
+    # What is left is a pair of nodes joined to nothing else, or an unusual header.
+    shapes = {_shape(cell) for row in rest for cell in row}
+    if all(_shape(cell) in shapes for cell in first) or re.search("[,@<=]", "".join(first)):
+        return [False]
+    if rest and headings.paired_ends(first):
+        return [True]
+    # Where no name at all comes twice, it means nothing that those of the first row do not.
+    cells = [cell for row in rest for cell in row[:2]]
+    is_matching = len(rest) == len(table) - 1 and len(set(cells)) == len(cells)
+    return [False] if is_matching or first[0] == first[1] else [True, False]
+
+
+def further_headers(table: Table) -> np.ndarray:
+    """Which rows are a second header: directly under the first, or after an empty line."""
+    found, gaps = np.zeros(len(table), bool), np.flatnonzero(np.diff(table.lines[:-1]) > 1) + 1
+    for row in [0, *gaps[:3]] if any(table.names) and len(table) > 3 else []:
+        rest = table.cut(slice(row, None))
+        cells = list(filter(None, rest.head[0]))
+        unlike = all(map(headings.is_common, cells)) or (not row and _heads_numbers(rest.head))
+        found[row] = len(cells) > 1 and unlike and not recurs(rest, cells[:2])
+    return found
+
+
+def _is_pandas_header(table: Table) -> list[bool]:
+    """pandas heads unnamed columns 0, 1, 2, which is also a likely first edge."""
+    first, *rest = table.head
+    if not first[0] or (rest and not any(is_number(cell) for row in rest for cell in row[:2])):
+        return [True]
+    # A header is possible if no other weight is a whole number, or no other row has the node 0.
+    odd = rest and not any(_shape(cell) == "0" for row in rest for cell in row[2:3] or ["0"])
+    lone = not recurs(table, ["0"]) and not counts_up([row[0] for row in table.head])
+    return [True, False] if table.separator != " " and (odd or lone) else [False]
+
+
+def _heads_numbers(rows: list[list[str]]) -> bool:
+    """Whether the first row is all words, and one of them stands above numbers or dates."""
+    first, rest = rows[0], [row for row in rows if row != rows[0]]
+    worded = (i for i, cell in enumerate(first) if cell and not DATE.fullmatch(cell))
+    columns = (
+        {bool(is_number(r[i]) or DATE.fullmatch(r[i])) for r in rest if r[i]} for i in worded
+    )
+    return not any(map(is_value, first)) and {True} in columns
+
+
+def _shape(cell: str) -> str:
+    """What names of one series share, such as n1 and n2, or A and B."""
+    is_letter = len(cell) == 1 and cell not in "uvij" and cell.isalpha()
+    return "a" if is_letter else re.sub(r"\d+", "0", cell)
+
+
+def body(table: Table, header: bool) -> Table:
+    """The data, with its headings as `names`."""
+    names = table.head[0] if header else [""] * len(table.columns)
+    if header:
+        # Files that were joined end to end repeat their header.
+        table = table.cut(slice(1, None)).where(~_copies_of_first(table)[1:])
+        ruled = len(table) > 1 and re.fullmatch("[-=:+]{6,}", "".join(table.head[0]))
+        table = table.cut(slice(1, None)).noting("skipped a line of dashes") if ruled else table
+        require(len(table), "it has a header and no rows of data")
+        # R leaves the column of row names out of the header.
+        short = all(width(row) == width(names) + 1 == len(names) for row in table.head)
+        if short and ascends([row[0] for row in table.head]):
+            names = ["", *names[:-1]]
+    # Totals and notes are dropped from the end, back to the last row that is data.
+    tail = table.cut(slice(-10, None))
+    end = len(tail)
+    for i in range(len(tail) - 1, 0, -1):
+        row, apart = tail.head[i], tail.lines[i] > tail.lines[i - 1] + 1
+        total = TOTAL.fullmatch(row[0]) and (not all(row) or is_number(row[1]))
+        if not total and width(row) > 1:
+            break
+        if total or _NOTE.match(row[0]) or (apart and row[0].count(" ") > 1):
+            end = i
+    skipped = mention("skipped last row", (row[0] for row in tail.head[end:]))
+    table = table.cut(slice(len(table) - len(tail) + end)).noting(*skipped)
+    return replace(table, names=names)
+
+
+def recurs(table: Table, cells: list[str]) -> bool:
+    """Whether any of `cells` stands in a row that differs from the first."""
+    others = ~_copies_of_first(table)
+    found = (mask(pc.equal(column, c)) for c in filter(None, cells) for column in table.columns)
+    return any((rows & others).any() for rows in found)
+
+
+def _copies_of_first(table: Table) -> np.ndarray:
+    pairs = zip(table.columns[:4], table.head[0], strict=False)
+    return np.logical_and.reduce([mask(pc.equal(pc.fill_null(c, ""), cell)) for c, cell in pairs])
+
+
+def width(row: list[str]) -> int:
+    """The number of cells up to the last one that is filled."""
+    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def ascends(cells: list[str]) -> bool:
+    """Whether these are whole numbers, each larger than the last."""
+    ordered = sorted(set(cells), key=lambda cell: (len(cell), cell))
+    return "".join(cells).isdecimal() and cells == ordered
+
+
+def counts_up(cells: list[str]) -> bool:
+    """Whether these cells only number the rows."""
+    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in (0, 1))

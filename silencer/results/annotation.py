@@ -1,0 +1,176 @@
+"""A copy of the user's edge table or graph, with a result added."""
+
+import logging
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError, require
+from silencer.core.wording import counted
+from silencer.io.libraries import is_a
+from silencer.results.cleaning import dropped
+from silencer.results.columns import EdgeTable, edge_table, free_name, node_columns
+from silencer.results.findings import SUSPECT, Findings
+from silencer.results.matching import Finder
+
+# The rows on which a table's columns are tried as the ends of the edges.
+_SAMPLE_ROWS = 1000
+
+log = logging.getLogger("silencer")
+
+
+def annotate(result: Findings, data: Any, source: Any = None, target: Any = None) -> Any:
+    require((source is None) == (target is None), "source and target go together")
+    if isinstance(data, pd.DataFrame):
+        return _table(result, data, source, target)
+    require(source is None, "source and target apply to a DataFrame only")
+    for library, annotated in ("networkx", _networkx), ("igraph", _igraph):
+        if is_a(data, library, "Graph"):
+            return annotated(result, data)
+    raise InputError(
+        "annotate takes a DataFrame of edges, or a networkx or igraph graph, "
+        f"not {type(data).__name__}"
+    )
+
+
+class _End(NamedTuple):
+    """A column or a level of the index, as one end of the edges."""
+
+    heading: Any
+    cells: pd.Series | pd.Index
+    #: What stands in front of its names in a two-mode graph.
+    kind: str
+
+    def nodes(self, finder: Finder, step: int = 1) -> Array:
+        cells = self.cells.array[::step]
+        try:
+            codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        except (TypeError, NotImplementedError):  # lists and the like name no nodes
+            return np.full(len(cells), -1)
+        return finder.nodes(distinct.tolist(), self.kind)[codes]
+
+
+def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> pd.DataFrame:
+    edges = edge_table(result)
+    finder = Finder(result.nodes, edges)
+    ends = _ends(frame, finder, source, target)
+    nodes = [end.nodes(finder) for end in ends]
+    new = _edge_columns(result, edges, finder, *nodes)
+    degree = np.diff(result.given_graph().sparse("annotate").indptr)
+    for what, values in ("community", np.asarray(result.labels)), ("degree", degree):
+        for end, places, role in zip(ends, nodes, ("source", "target"), strict=True):
+            new[f"{end.heading if isinstance(end.heading, str) else role}_{what}"] = _take(
+                values, places
+            )
+    annotated = frame.copy()
+    for name, column in new.items():
+        annotated[free_name(name, [*annotated.columns, *frame.index.names])] = column
+    return annotated
+
+
+def _ends(frame: pd.DataFrame, finder: Finder, source: Any, target: Any) -> tuple[_End, _End]:
+    """The two columns whose rows are most often edges of the result; of equals, the first."""
+    columns = [(heading, frame.iloc[:, i]) for i, heading in enumerate(frame.columns)]
+    if not isinstance(frame.index, pd.RangeIndex):
+        columns += [(n, frame.index.get_level_values(i)) for i, n in enumerate(frame.index.names)]
+    if source is not None:
+        named = dict(columns[::-1])
+        for heading in source, target:
+            require(heading in named, f"the table has no column {heading!r}")
+        columns = [(source, named[source]), (target, named[target])]
+    step = len(frame) // _SAMPLE_ROWS + 1
+    tried = [
+        (end, nodes)
+        for heading, cells in columns
+        for kind in dict.fromkeys(["", str(heading).strip(), "source", "target"])
+        if ((nodes := (end := _End(heading, cells, kind)).nodes(finder, step)) >= 0).any()
+    ]
+    hits = [
+        (int((finder.edges(sources, targets) >= 0).sum()), first, second)
+        for (first, sources), (second, targets) in combinations(tried, 2)
+        if first.cells is not second.cells
+    ]
+    require(
+        any(hit[0] for hit in hits),
+        "no two columns of the table name edges of this result's graph",
+    )
+    return max(hits, key=lambda hit: hit[0])[1:]
+
+
+def _networkx(result: Findings, network: Any) -> Any:
+    network = network.copy()
+    index = {node: place for place, node in enumerate(network)}
+    triples = list(network.edges(data=True))
+    pairs = [(index[source], index[target]) for source, target, _ in triples]
+    of_nodes = list(network.nodes.values())
+    namings = [list(network), *([d.get(key) for d in of_nodes] for key in ("label", "name"))]
+    added = _graph_columns(result, namings, pairs)
+    for items, columns in zip([of_nodes, [data for *_, data in triples]], added, strict=True):
+        taken = set().union(*items)
+        for name, values in columns.items():
+            key = free_name(name, taken)
+            # networkx cannot write None to a file, so an unknown value is left out.
+            for item, value in zip(items, values, strict=True):
+                if value is not None:
+                    item[key] = value
+    return network
+
+
+def _igraph(result: Findings, network: Any) -> Any:
+    network = network.copy()
+    keys = [key for key in ("name", "label", "id") if key in network.vs.attributes()]
+    namings = [*(network.vs[key] for key in keys), range(network.vcount())]
+    added = _graph_columns(result, namings, network.get_edgelist())
+    for items, columns in zip([network.vs, network.es], added, strict=True):
+        for name, values in columns.items():
+            items[free_name(name, items.attributes())] = values
+    return network
+
+
+def _graph_columns(
+    result: Findings, namings: Sequence[Sequence[Any]], pairs: list[tuple[int, int]]
+) -> list[dict[str, list[Any]]]:
+    """The attributes of a graph's nodes and of its edges, by the naming that fits best."""
+    edges, ends = edge_table(result), np.array(pairs, np.int64).reshape(-1, 2).T
+    finder = Finder(result.nodes, edges)
+    nodes = max(map(finder.nodes, namings), key=lambda at: (finder.edges(*at[ends]) >= 0).sum())
+    require((nodes >= 0).any(), "this graph has no node in common with the result")
+    of_nodes = {name: _take(values, nodes) for name, values in node_columns(result).items()}
+    return [
+        {
+            name: pd.array(values).to_numpy(object, na_value=None).tolist()
+            for name, values in columns.items()
+        }
+        for columns in (of_nodes, _edge_columns(result, edges, finder, *nodes[ends]))
+    ]
+
+
+def _edge_columns(
+    result: Findings, edges: EdgeTable, finder: Finder, sources: Array, targets: Array
+) -> dict[str, Any]:
+    """The columns that do not depend on an edge's direction, for the user's edges."""
+    rows = finder.edges(sources, targets)
+    if strangers := int(((sources < 0) | (targets < 0)).sum()):
+        log.warning("The result does not know an end of %s.", counted(strangers, "edge"))
+    columns = dict(edges.columns)
+    for name in "weight", "source_degree", "target_degree":
+        del columns[name]
+    if "noise_probability" in columns:
+        noise = columns["noise_probability"]
+        verdicts = {"suspect": noise > SUSPECT, "dropped": dropped(len(result.nodes), edges)}
+        columns = {"noise_probability": noise} | verdicts | columns
+        columns["reason"] = pd.array(edges.sentences, "str")[columns["reason"]]
+    return {name: _take(values, rows) for name, values in columns.items()}
+
+
+def _take(values: Any, places: Array) -> Any:
+    """The values at these places, with a gap at -1 that turns no whole number into a float."""
+    if places.min(initial=0) >= 0:
+        return values[places]
+    if values.dtype.kind in "iub":
+        values = pd.array(values)
+    return pd.api.extensions.take(values, places, allow_fill=True)

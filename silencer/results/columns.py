@@ -1,0 +1,87 @@
+"""What a result says of each node and each edge, as named arrays. Every output is made of these."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from silencer.core.adjacency import Array
+from silencer.core.graph import edge_list
+from silencer.results.findings import Findings
+from silencer.results.reasons import reasons
+
+Columns = dict[str, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeTable:
+    #: The ends, as positions in the result's nodes.
+    sources: Array
+    targets: Array
+    #: If there is a column "reason", it holds positions in `sentences`.
+    columns: Columns
+    sentences: list[str]
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+    def rows(self, chosen: Array | slice) -> "EdgeTable":
+        columns = {name: values[chosen] for name, values in self.columns.items()}
+        return EdgeTable(self.sources[chosen], self.targets[chosen], columns, self.sentences)
+
+
+def node_columns(result: Findings) -> Columns:
+    """The community, the confidence, which is NaN where it is undefined, and any levels."""
+    labels = np.asarray(result.labels)
+    known = np.nan if result.confidence is None else np.asarray(result.confidence, np.float64)
+    levels = {f"level_{number}": level.labels for number, level in enumerate(result.hierarchy)}
+    return {"community": labels, "confidence": np.where(labels >= 0, known, np.nan)} | levels
+
+
+def edge_table(result: Findings) -> EdgeTable:
+    """Every edge with its evidence. Scored edges have a reason, and come most suspect first."""
+    noise = result.edge_noise
+    if noise is None:
+        sources, targets, _ = edge_list(result.given_graph().sparse("a table of edges"))
+        return EdgeTable(sources, targets, _evidence(result, sources, targets), [])
+    columns = {"noise_probability": noise.data}
+    sentences: list[str] = []
+    if result.graph is not None and noise.nnz:
+        columns |= _evidence(result, noise.row, noise.col)
+        columns["reason"], sentences = reasons(columns, result.edge_drivers)
+    return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
+
+
+def free_name(name: str, taken: Container) -> str:
+    """A name for a column of ours that leaves the user's own of that name alone."""
+    while name in taken:
+        name = f"silencer_{name}"
+    return name
+
+
+def _evidence(result: Findings, sources: Array, targets: Array) -> Columns:
+    from silencer.results.edge_statistics import (  # numba is slow to import
+        are_bridges,
+        shared_neighbours,
+    )
+
+    A, labels = result.given_graph().sparse("a table of edges"), np.asarray(result.labels)
+    degree, ours, theirs = np.diff(A.indptr), labels[sources], labels[targets]
+    columns = {
+        "weight": A[sources, targets],
+        "source_degree": degree[sources],
+        "target_degree": degree[targets],
+        "shared_neighbours": shared_neighbours(A, sources, targets),
+        "between_communities": (ours != theirs) & (ours >= 0) & (theirs >= 0),
+        "bridge": are_bridges(A, sources, targets),
+    }
+    return columns if result.edge_likeness is None else columns | {"likeness": result.edge_likeness}
+
+
+def _ranking(result: Findings) -> Array:
+    """The most suspect edge first. Between equal probabilities, the drivers decide."""
+    probability = result.scored_edges().data
+    if not result.edge_drivers:
+        return np.argsort(-probability, kind="stable")
+    return np.lexsort((-reduce(np.add, result.edge_drivers.values()), -probability))

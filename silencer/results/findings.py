@@ -1,0 +1,59 @@
+"""The fields of a result. Every table, file and picture is worked out from these."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError
+from silencer.core.graph import Graph
+from silencer.results.level import Level
+
+#: An edge is suspect when it is more likely noise than not.
+SUSPECT = 0.5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Findings:
+    """What a method found. `Result` adds the methods that users call."""
+
+    nodes: Array
+    labels: Array
+    confidence: Array | None = None
+    #: Each edge's probability of being noise: one stored entry per edge, zeros included.
+    edge_noise: coo_array | None = None
+    #: The estimated share of the edges that are noise.
+    noise_share: float | None = None
+    #: Whether the labels are stable, and stronger than a degree-matched random graph's.
+    has_structure: bool | None = None
+    #: The method's own figures, which a tracked run logs as metrics.
+    measures: Mapping[str, float] = field(default_factory=dict)
+    #: What the method chose or approximated, which a tracked run logs as tags.
+    notes: Mapping[str, str] = field(default_factory=dict)
+    #: Nested partitions, coarsest first, and the place of the one that `labels` is.
+    hierarchy: Sequence[Level] = ()
+    level: int = 0
+    #: The graph that the method was given. `run_method` sets it.
+    graph: Graph | None = None
+    #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
+    #: edge, in the order of `edge_noise`'s entries. The kinds are "paths", "degrees",
+    #: "communities", "weight" and "attributes".
+    edge_drivers: Mapping[str, Array] = field(default_factory=dict)
+    #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
+    edge_likeness: Array | None = None
+
+    @property
+    def n_communities(self) -> int:
+        return len(np.unique(self.labels[self.labels >= 0]))
+
+    def given_graph(self) -> Graph:
+        if self.graph is None:
+            raise InputError("this result has no graph; detect and run_method give it one")
+        return self.graph
+
+    def scored_edges(self) -> coo_array:
+        if self.edge_noise is None:
+            raise InputError("this method scores no edges; auto and the measurer decoys do")
+        return self.edge_noise

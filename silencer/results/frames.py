@@ -1,0 +1,42 @@
+"""A result as DataFrames."""
+
+import numpy as np
+import pandas as pd
+
+from silencer.core.adjacency import Array
+from silencer.results.columns import edge_table, node_columns
+from silencer.results.communities import CENTRAL_NODES, rank_communities
+from silencer.results.findings import Findings
+from silencer.results.traits import distinctive
+
+
+def node_frame(result: Findings) -> pd.DataFrame:
+    return pd.DataFrame({"node": result.nodes} | node_columns(result)).infer_objects()
+
+
+def edge_frame(result: Findings) -> pd.DataFrame:
+    edges = edge_table(result)
+    ends = {"source": result.nodes[edges.sources], "target": result.nodes[edges.targets]}
+    frame = pd.DataFrame(ends | edges.columns, copy=False)
+    if "reason" in frame:
+        frame["reason"] = pd.Categorical.from_codes(frame["reason"], edges.sentences)
+    return frame
+
+
+def community_frame(result: Findings) -> pd.DataFrame:
+    graph = result.given_graph()
+    ranked = rank_communities(graph.sparse("communities"), np.asarray(result.labels))
+    stability: Array | float = np.nan
+    if result.hierarchy:
+        stability = result.hierarchy[result.level].community_stability[ranked.labels]
+    central = (ranked.members(rank)[:CENTRAL_NODES] for rank in range(len(ranked)))
+    columns = {
+        "size": ranked.sizes,
+        "inside": ranked.cohesion[: len(ranked)],
+        "stability": stability,
+        "central": [result.nodes[members].tolist() for members in central],
+    }
+    if graph.attributes is not None:
+        traits = distinctive(graph.attributes, graph.attribute_names, np.asarray(result.labels))
+        columns["distinctive"] = [traits[label] for label in ranked.labels.tolist()]
+    return pd.DataFrame(columns, pd.Index(ranked.labels, name="community"))

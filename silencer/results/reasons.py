@@ -1,0 +1,124 @@
+"""One sentence for each edge on why it may be noise.
+
+The drivers choose the kinds of evidence that the sentence names, and the edge's plain columns
+supply the facts. A kind whose columns show nothing against the edge is left out.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from silencer.core.adjacency import Array
+from silencer.core.wording import counted
+from silencer.results.findings import SUSPECT
+
+# A driver is named if it adds this much to the log odds, and this share of what the largest adds.
+_LEAST = 0.3
+_LEAST_SHARE = 0.25
+_MOST_CLAUSES = 3
+
+_UNREMARKABLE = "Nothing marks it as noise."
+_DIFFUSE = "No one fact stands out, but on the whole it looks like a random pair."
+
+Facts = Mapping[str, Array]
+#: A number for each edge, which is 0 if there is nothing to say, and the words for a number.
+Clause = tuple[Array, Callable[[int], str]]
+
+
+def reasons(facts: Facts, drivers: Mapping[str, Array]) -> tuple[Array, list[str]]:
+    """Each edge's position in a list of the distinct sentences, and that list."""
+    suspect = facts["noise_probability"] > SUSPECT
+    # A measurer that names no drivers leaves what can be seen around a suspect edge.
+    drivers = drivers or {"paths": suspect}
+    clauses: list[str] = []
+    numbers = np.zeros((len(drivers), len(suspect)), np.int32)
+    strength = np.zeros(numbers.shape, np.float32)
+    for row, (kind, driver) in enumerate(drivers.items()):
+        codes, words = _KINDS[kind](facts)
+        said = (codes > 0) & (driver >= _LEAST)
+        distinct, places = np.unique(codes[said], return_inverse=True)
+        numbers[row, said], strength[row, said] = len(clauses) + 1 + places, driver[said]
+        clauses += map(words, distinct.tolist())
+
+    # A sentence's key has a digit for each of its clauses, the strongest first.
+    keys, base = np.zeros(len(suspect), np.int64), len(clauses) + 1
+    edges, floor = np.arange(len(suspect)), _LEAST_SHARE * strength.max(axis=0)
+    for _ in range(min(_MOST_CLAUSES, len(drivers))):
+        best = strength.argmax(axis=0)
+        keys = np.where(strength[best, edges] > floor, keys * base + numbers[best, edges], keys)
+        strength[best, edges] = 0
+    keys[(keys == 0) & suspect] = -1
+    distinct = np.unique(keys)
+    sentences = [_sentence(key, clauses) for key in distinct.tolist()]
+    return np.searchsorted(distinct, keys).astype(np.int32), sentences
+
+
+def _sentence(key: int, clauses: list[str]) -> str:
+    if key <= 0:
+        return _DIFFUSE if key else _UNREMARKABLE
+    parts: list[str] = []
+    while key:
+        key, number = divmod(key, len(clauses) + 1)
+        parts.insert(0, clauses[number - 1])
+    text = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _paths(facts: Facts) -> Clause:
+    shared = facts["shared_neighbours"].astype(np.int64)
+    ends = facts["source_degree"], facts["target_degree"]
+    # One possible neighbour or none is not worth a mention, so both have one code.
+    low = np.maximum(np.minimum(*ends), 2)
+    overlap = shared / np.sqrt(ends[0].astype(np.float32) * ends[1])
+    base = int(low.max()) + 1
+
+    def words(code: int) -> str:
+        count, degree = divmod(code, base)
+        some = f"only {counted(count, 'neighbour')}" if count else "no neighbour"
+        return f"its ends share {some}" + f" out of a possible {degree - 1:,}" * (degree > 2)
+
+    few = (shared == 0) | ((overlap < np.median(overlap)) & (shared < low - 1))
+    return np.where(few, shared * base + low, 0), words
+
+
+def _degrees(facts: Facts) -> Clause:
+    """Random pairs mostly join nodes with few edges, and noise at hubs those with many."""
+    ends = facts["source_degree"], facts["target_degree"]
+    low, high = np.minimum(*ends), np.maximum(*ends)
+
+    def words(code: int) -> str:
+        degree, many = divmod(code, 2)
+        if many:
+            return f"one end has as many as {degree:,} edges"
+        return "one end has no other edge" if degree == 1 else f"one end has only {degree:,} edges"
+
+    few, many = (low == 1) | (low < np.median(low)), high > np.median(high)
+    return np.select([few, many], [2 * low, 2 * high + 1]), words
+
+
+def _communities(facts: Facts) -> Clause:
+    return facts["between_communities"].astype(np.int8), lambda _: "it joins two communities"
+
+
+def _weight(facts: Facts) -> Clause:
+    weight = facts["weight"]
+    ordered, middle = np.sort(weight), len(weight) // 2
+    codes = np.select([weight < ordered[middle], weight > ordered[-middle - 1]], [1, 2])
+    words = {1: "its weight is low", 2: "its weight is high, like that of other doubtful edges"}
+    return codes, words.__getitem__
+
+
+def _attributes(facts: Facts) -> Clause:
+    likeness = facts.get("likeness", np.full(len(facts["weight"]), np.nan))
+    known = likeness[~np.isnan(likeness)]
+    unlike = (likeness <= 0) | (likeness < (np.median(known) if len(known) else 0))
+    return unlike.astype(np.int8), lambda _: "the attributes are unlike"
+
+
+_KINDS: dict[str, Callable[[Facts], Clause]] = {
+    "paths": _paths,
+    "degrees": _degrees,
+    "communities": _communities,
+    "weight": _weight,
+    "attributes": _attributes,
+}

@@ -1,0 +1,45 @@
+"""Silencing for any method: score the edges, weaken the suspects, and run the method unchanged."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from silencer.core.errors import FitError
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.progress import Callback, Progress
+from silencer.measurer.decoys import Decoys
+from silencer.measurer.silencing import Measurer, kept_weight, silencing_figures
+from silencer.method import Method
+from silencer.results.result import Result
+
+
+@dataclass(frozen=True)
+class Silenced:
+    """`method`, run on the graph that `measurer` has silenced."""
+
+    method: Method
+    measurer: Measurer = field(default_factory=Decoys)
+
+    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+        n = graph.n_nodes
+        sources, targets, weights = edge_list(graph.sparse("a measurer"))
+        noise = np.asarray(self.measurer.measure(graph, seed), dtype=np.float64)
+        if noise.shape != weights.shape or not ((noise >= 0) & (noise <= 1)).all():
+            raise FitError(f"{type(self.measurer).__name__} did not give one probability per edge")
+        W = kept_weight(noise)
+        figures = silencing_figures(noise, W)
+        callback(
+            Progress("measuring", 1, 1, figures, lambda: from_edges(n, sources, targets, 1 - W))
+        )
+
+        def listen(progress: Progress) -> None:
+            # The run's snapshots are the measurer's W. A method's own has another shape.
+            callback(replace(progress, silenced=None))
+
+        silenced = replace(graph, adjacency=from_edges(n, sources, targets, weights * W))
+        return replace(
+            self.method.detect(silenced, k, seed, listen),
+            edge_noise=coo_array((noise, (sources, targets)), (n, n)),
+            noise_share=float(noise.mean()),
+        )
