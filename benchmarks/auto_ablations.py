@@ -14,7 +14,7 @@ from stored import Rows, show
 
 import silencer
 from silencer.auto import Auto, choice
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
 from silencer.auto.scanned import Scanned
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement
@@ -96,7 +96,7 @@ def rules() -> Rows:
 def chooser(name: str, share: float) -> Callable[[], float]:
     """Scans once, and gives the ARI of the scale that the constants of the moment choose."""
     graph, rng = network(name, share), np.random.default_rng(SEED)
-    edges = Edges(graph.adjacency)
+    edges = LinkedGraph(graph.adjacency)
     survey = Scanned.of(edges, kept_weight(Decoys().measure(graph, SEED)), None, rng)
 
     @cache

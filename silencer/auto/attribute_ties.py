@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
 from silencer.auto.neighbours import nearest
 from silencer.auto.scanned import Scanned
 from silencer.auto.trust import LEAST_STABILITY
@@ -36,7 +36,9 @@ class AttributeTies(NamedTuple):
     strength: float
 
     @classmethod
-    def of(cls, graph: Graph, edges: Edges, rng: np.random.Generator) -> "AttributeTies | None":
+    def of(
+        cls, graph: Graph, edges: LinkedGraph, rng: np.random.Generator
+    ) -> "AttributeTies | None":
         """None if the graph has no attributes, or none that go with its edges."""
         if graph.attributes is None:
             return None
@@ -64,8 +66,8 @@ class AttributeTies(NamedTuple):
         return float(max(self.strength * need * detail**2, _LEAST_WEIGHT))
 
     def added_to(
-        self, edges: Edges, W: Array, weight: float, rng: np.random.Generator
-    ) -> tuple[Edges, Array, Array]:
+        self, edges: LinkedGraph, W: Array, weight: float, rng: np.random.Generator
+    ) -> tuple[LinkedGraph, Array, Array]:
         """The edges and ties between like nodes, the share of its weight that each keeps, and
         the rows that the ties come from, scaled by `weight`."""
         given, silenced = (edges.on_all_nodes(edges.weights * kept) for kept in (1, W))
@@ -74,7 +76,7 @@ class AttributeTies(NamedTuple):
         # At full weight, the ties together are as heavy as the edges.
         ties *= weight * silenced.sum() / ties.sum()
         given, silenced = given + ties, silenced + ties
-        both = Edges(given)
+        both = LinkedGraph(given)
         return both, edge_list(silenced)[2] / edge_list(given)[2], weight * rows[both.linked]
 
     def likeness(self, i: Array, j: Array) -> Array:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import Network, is_large, louvain, move, restless
+from silencer.auto.louvain import MassGraph, is_large, louvain, move, restless
 from silencer.auto.partition import Partition
 from silencer.auto.spectrum import VECTORS, cells
 from silencer.core.adjacency import Array
@@ -27,7 +27,7 @@ _COSTLY = 1 / 8
 
 
 def coarsen(
-    network: Network, hidden: Hidden, steps: Array, rng: np.random.Generator
+    network: MassGraph, hidden: Hidden, steps: Array, rng: np.random.Generator
 ) -> Iterator[Partition]:
     """A partition for each of the falling resolutions `steps`.
 

@@ -4,22 +4,18 @@ from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from silencer.auto.attribute_ties import AttributeTies
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
+from silencer.auto.measuring import Measured
 from silencer.auto.scanned import Scanned
 from silencer.auto.trust import misfit
 from silencer.compute.threads import serial_blas
-from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
 from silencer.core.wording import counted
-from silencer.measurer.decoys import EdgeScores, measure_noise
-from silencer.measurer.evidence import Evidence
-from silencer.measurer.silencing import kept_weight, silencing_figures
 from silencer.results.result import Result
 
 _STEPS = 4
@@ -60,31 +56,22 @@ class Auto:
         with serial_blas():
             return self._detect(graph, k, seed, callback)
 
-    def _silence(self, noise: EdgeScores) -> tuple[Array, dict[str, float]]:
-        """W for each edge, and the figures that a run logs of it."""
-        # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
-        power = (1 - noise.at_hubs / 2) * self.silence
-        W = kept_weight(noise.probability.astype(np.float32)) ** power
-        return W, silencing_figures(noise.probability, W)
-
     def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        edges, rng = Edges(graph.sparse("auto")), stream(seed, "auto")
+        edges, rng = LinkedGraph(graph.sparse("auto")), stream(seed, "auto")
         # A stream of their own, so that attributes that earn no weight change nothing at all.
         kinship = AttributeTies.of(graph, edges, stream(seed, "attributes"))
 
-        evidence = Evidence.of(edges.A, edges.listed, rng)
-        if kinship:
-            evidence = evidence.with_attributes(kinship.rows[edges.linked])
-        W, figures = self._silence(measure_noise(evidence))
-        callback(Progress("auto", 1, _STEPS, figures, lambda: edges.on_all_nodes(1 - W)))
+        measured = Measured.of(graph, edges, kinship.rows if kinship else None, self.silence, rng)
+        W = measured.W
+        callback(Progress("auto", 1, _STEPS, measured.figures, lambda: edges.on_all_nodes(1 - W)))
 
         survey = Scanned.of(edges, W, k, rng)
         callback(Progress("auto", 2, _STEPS))
 
-        overlap = 1 - (kinship.strength if kinship else 0)
-        noise = measure_noise(survey.informing(evidence), overlap, explain=True)
-        del evidence  # its memory serves the levels
-        callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise.probability.mean()}))
+        runs = np.array(survey.scales[survey.default].runs)
+        noise = measured.second_pass(runs, survey.folds, kinship.strength if kinship else 0)
+        del measured  # its memory serves the levels
+        callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise["noise_share"]}))
 
         measures = {} if graph.attributes is None else {"attribute_weight": 0.0}
         if kinship:
@@ -107,15 +94,13 @@ class Auto:
             graph.nodes,
             level.labels,
             confidence=level.confidence,
-            edge_noise=coo_array((noise.probability, edges.ends), (graph.n_nodes,) * 2),
-            edge_drivers=noise.drivers,
             edge_likeness=kinship.likeness(*edges.ends) if kinship else None,
-            noise_share=float(noise.probability.mean()),
             has_structure=level.doubt is None,
             measures=measures | {"n_levels": len(levels)},
             notes={"k": fault} if fault else {},
             hierarchy=levels,
             level=chosen,
+            **noise,
         )
 
 

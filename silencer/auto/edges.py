@@ -13,7 +13,7 @@ from silencer.core.graph import edge_list, from_edges
 from silencer.results.level import Level
 
 
-class Edges:
+class LinkedGraph:
     """The matrices leave out the nodes without edges, so those cost next to nothing."""
 
     def __init__(self, A: csr_array) -> None:
@@ -30,7 +30,7 @@ class Edges:
         given = *arrays(self.A), A.data.max(), self.A.indptr.copy()
         if not _list(*given, *self.listed, self._numbers):
             # A Graph that was made by hand may not be in the standard form.
-            Edges.__init__(self, from_edges(self.n_nodes, *edge_list(A)))
+            LinkedGraph.__init__(self, from_edges(self.n_nodes, *edge_list(A)))
         elif some_alone:
             self.ends = _gathered(self.linked, sources), _gathered(self.linked, targets)
 

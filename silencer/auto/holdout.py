@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silencer.auto.louvain import Network
+from silencer.auto.louvain import MassGraph
 from silencer.compute.kernels import kernel
 from silencer.core.adjacency import Array
 
@@ -20,7 +20,7 @@ class Hidden(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, network: Network, entries: Array) -> "Hidden":
+    def of(cls, network: MassGraph, entries: Array) -> "Hidden":
         """From the ascending places of the hidden entries.
 
         A node with no other edge follows its hidden ones, so those are left out.

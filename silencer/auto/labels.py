@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from silencer.auto.consensus import Votes
-from silencer.auto.louvain import Network, compact, merge, move
+from silencer.auto.louvain import MassGraph, compact, merge, move
 from silencer.compute.kernels import kernel
 from silencer.compute.products import arrays, entries
 from silencer.core.adjacency import Array
@@ -17,7 +17,7 @@ _NATS = 1.0
 _MORE_ALIKE = 0.1
 
 
-def polish(network: Network, labels: Array, rng: np.random.Generator) -> Array:
+def polish(network: MassGraph, labels: Array, rng: np.random.Generator) -> Array:
     """Move the nodes whose own edges speak clearly for another community.
 
     Modularity is the log-likelihood of a planted partition when its resolution is the logarithmic

@@ -17,7 +17,7 @@ from silencer.auto.labels import (
     pieces,
     polish,
 )
-from silencer.auto.louvain import Network
+from silencer.auto.louvain import MassGraph
 from silencer.auto.scan import Scale
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
@@ -34,7 +34,7 @@ class Weighted(NamedTuple):
     #: Where attributes count, each node's smoothed row of them, as long as their weight.
     rows: Array | None = None
 
-    def for_polish(self, concentration: float) -> Network:
+    def for_polish(self, concentration: float) -> MassGraph:
         """Silenced in full for two communities, and the less the more there are.
 
         Among many communities few false edges fall inside one, so the labels already show which
@@ -44,7 +44,7 @@ class Weighted(NamedTuple):
         weights = self.silenced.data / A.data
         weights **= power
         weights *= A.data
-        return Network.of(csr_array((weights, A.indices, A.indptr), A.shape))
+        return MassGraph.of(csr_array((weights, A.indices, A.indptr), A.shape))
 
 
 def settle(

@@ -27,7 +27,7 @@ _HIDDEN = 1e-6
 _ROUNDING = 1e-6
 
 
-class Network(NamedTuple):
+class MassGraph(NamedTuple):
     """CSR arrays without loops, and each node's share of the total degree."""
 
     indptr: Array
@@ -36,18 +36,18 @@ class Network(NamedTuple):
     mass: Array
 
     @classmethod
-    def of(cls, A: csr_array) -> "Network":
+    def of(cls, A: csr_array) -> "MassGraph":
         indptr, indices = (part.astype(np.int32, copy=False) for part in (A.indptr, A.indices))
         return cls._scaled(indptr.view(np.uint32), indices.view(np.uint32), A.data.astype("f4"))
 
     @classmethod
-    def _scaled(cls, indptr: Array, indices: Array, weights: Array) -> "Network":
+    def _scaled(cls, indptr: Array, indices: Array, weights: Array) -> "MassGraph":
         """Scaled in place so that both the weights and the masses sum to 1."""
         mass = np.empty(len(indptr) - 1)
         _scale(indptr, weights, mass)
         return cls(indptr, indices, weights, mass)
 
-    def hiding(self, entries: Array) -> "Network":
+    def hiding(self, entries: Array) -> "MassGraph":
         """With these stored entries so light that only a node with no other follows them."""
         weights = self.weights.copy()
         weights[entries] *= _HIDDEN
@@ -62,12 +62,12 @@ class Network(NamedTuple):
         return float(self.weights.sum(dtype=np.float64))
 
 
-def is_large(network: Network | csr_array) -> bool:
+def is_large(network: MassGraph | csr_array) -> bool:
     """Whether it stores so many entries that passes which gain little are left out."""
     return len(network.indices) >= _LARGE
 
 
-def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Array:
+def louvain(network: MassGraph, resolution: float, rng: np.random.Generator) -> Array:
     """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)².
 
     A large network gets no coarser levels: they cost as much as the first, and join little more.
@@ -83,7 +83,7 @@ def louvain(network: Network, resolution: float, rng: np.random.Generator) -> Ar
 
 
 def move(
-    network: Network, labels: Array, resolution: float, rng: np.random.Generator, least: float = 0
+    network: MassGraph, labels: Array, resolution: float, rng: np.random.Generator, least: float = 0
 ) -> Array:
     """Move single nodes to their best neighbouring community, until none gains over `least`."""
     # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
@@ -93,7 +93,7 @@ def move(
     return _visited(network, labels, resolution, least, queue[queue < n], sweeps * n)
 
 
-def restless(network: Network, labels: Array, resolution: float) -> bool:
+def restless(network: MassGraph, labels: Array, resolution: float) -> bool:
     """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
     sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
     moved = _visited(network, labels, resolution, 0, sample, len(sample))[sample] != labels[sample]
@@ -101,7 +101,7 @@ def restless(network: Network, labels: Array, resolution: float) -> bool:
 
 
 def _visited(
-    network: Network, labels: Array, resolution: float, least: float, queue: Array, most: int
+    network: MassGraph, labels: Array, resolution: float, least: float, queue: Array, most: int
 ) -> Array:
     """The labels after at most `most` visits: to the `queue`, and to the neighbours of movers."""
     labels = labels.astype(np.uint32)
@@ -120,7 +120,7 @@ def compact(labels: Array) -> Array:
     return np.cumsum(np.bincount(labels) > 0, dtype=np.uint32)[labels] - 1
 
 
-def merge(network: Network, labels: Array) -> Network:
+def merge(network: MassGraph, labels: Array) -> MassGraph:
     """The network whose nodes are the communities."""
     mass = np.bincount(labels, network.mass)
     indptr = np.zeros(len(mass) + 1, np.uint32)
@@ -131,7 +131,7 @@ def merge(network: Network, labels: Array) -> Network:
     _merge(network[:3], labels, *members(labels), np.zeros_like(mass), indptr, indices, weights)
     for array in indices, weights:
         array.resize(indptr[-1], refcheck=False)
-    return Network(indptr, indices, weights, mass)
+    return MassGraph(indptr, indices, weights, mass)
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import entr
 
 from silencer.auto.holdout import FOLDS, Hidden
-from silencer.auto.louvain import Network, compact, louvain, merge
+from silencer.auto.louvain import MassGraph, compact, louvain, merge
 from silencer.core.adjacency import Array
 
 
@@ -26,7 +26,7 @@ class Partition:
     """
 
     def __init__(
-        self, network: Network, groups: Array, hidden: Hidden, finer: Array | None = None
+        self, network: MassGraph, groups: Array, hidden: Hidden, finer: Array | None = None
     ) -> None:
         groups = compact(groups)
         self.labels, self._hidden = groups if finer is None else groups.take(finer), hidden
@@ -38,7 +38,7 @@ class Partition:
     # These two are computed when first needed. Before Python 3.12, cached_property would let only
     # one thread at a time do that.
     @property
-    def merged(self) -> Network:
+    def merged(self) -> MassGraph:
         """The network whose nodes are the communities."""
         if self._unmerged is not None:
             self._network, self._unmerged = merge(self._network, self._unmerged), None

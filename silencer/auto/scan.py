@@ -8,7 +8,7 @@ import numpy as np
 from silencer.auto.agreement import agreement
 from silencer.auto.coarsening import FINE, coarsen
 from silencer.auto.holdout import FOLDS, Hidden
-from silencer.auto.louvain import Network, is_large
+from silencer.auto.louvain import MassGraph, is_large
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 
@@ -35,7 +35,7 @@ class Scale:
     effective: float
 
 
-def resolutions(network: Network, k: int | None) -> Array:
+def resolutions(network: MassGraph, k: int | None) -> Array:
     """From communities of a few nodes down to the whole graph, in half octaves.
 
     At the fine end the steps are whole octaves. A large network leaves out the resolutions at which
@@ -48,7 +48,7 @@ def resolutions(network: Network, k: int | None) -> Array:
 
 
 def scan(
-    network: Network, folds: Array, k: int | None, rng: np.random.Generator
+    network: MassGraph, folds: Array, k: int | None, rng: np.random.Generator
 ) -> tuple[list[Scale], list[Hidden]]:
     """The scales from fine to coarse, and what each run hid: run r, the entries of fold r."""
     steps = resolutions(network, k)

@@ -5,23 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from silencer.auto.choice import best_scale, level_scales, scale_for
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS, Hidden
 from silencer.auto.levels import Weighted, nested
-from silencer.auto.louvain import Network
+from silencer.auto.louvain import MassGraph
 from silencer.auto.scan import Scale, scan
 from silencer.auto.trust import judge
-from silencer.compute.threads import in_slices, in_threads, side_by_side
+from silencer.compute.threads import in_threads, side_by_side
 from silencer.core.adjacency import Array
-from silencer.measurer.evidence import Evidence
 from silencer.results.level import Level
 
 
 @dataclass(frozen=True, eq=False)
 class Scanned:
-    edges: Edges
+    edges: LinkedGraph
     #: The silenced graph, and where attributes count, the nodes' rows of them.
-    network: Network
+    network: MassGraph
     rows: Array | None
     k: int | None
     #: Each edge's fold, and what each run hid.
@@ -35,7 +34,7 @@ class Scanned:
     @classmethod
     def of(
         cls,
-        edges: Edges,
+        edges: LinkedGraph,
         W: Array,
         k: int | None,
         rng: np.random.Generator,
@@ -44,7 +43,7 @@ class Scanned:
         """Scan the graph in which each edge keeps the share `W` of its weight."""
         k = k and min(k, len(edges.linked))
         network, folds = side_by_side(
-            lambda: Network.of(edges.matrix(edges.weights * W)),
+            lambda: MassGraph.of(edges.matrix(edges.weights * W)),
             lambda: rng.permutation(np.resize(np.arange(FOLDS, dtype=np.uint8), len(W))),
         )
         scales, hidden = scan(network, edges.by_entry(folds), k, rng)
@@ -65,26 +64,3 @@ class Scanned:
             return max(verdicts, key=lambda level: level.stability)
 
         return in_threads(judged, found), list(found).index(default)
-
-    def informing(self, evidence: Evidence) -> Evidence:
-        """With one more feature: whether a pair shares a community in the run that hid it.
-
-        On a large graph some folds have no run. Their edges are asked of another run, and are not
-        fitted on.
-        """
-        runs = np.array(self.scales[self.default].runs)
-        # A node with no other edge follows its hidden one, which shows nothing.
-        leaf = np.diff(self.network.indptr) == 1
-
-        def together(group: int) -> Array:
-            i, j, i_ignores, j_ignores = evidence.groups[group].pairs
-            run = (np.arange(len(i)) if group else self.folds) % len(runs)
-
-            def ask(part: slice) -> Array:
-                a, b, asked = i[part], j[part], run[part].astype(np.intp) * len(leaf)
-                follows = leaf[a] & (i_ignores[part] >= 0) | leaf[b] & (j_ignores[part] >= 0)
-                return (runs.take(asked + a) == runs.take(asked + b)) & ~follows
-
-            return np.concatenate(in_slices(ask, len(i)))
-
-        return evidence.including("communities", together, self.folds < len(runs))

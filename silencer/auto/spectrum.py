@@ -6,7 +6,7 @@ too little, and it ends in a patchwork. The eigenvectors see such communities wh
 
 import numpy as np
 
-from silencer.auto.louvain import Network
+from silencer.auto.louvain import MassGraph
 from silencer.compute.products import multiply
 from silencer.core.adjacency import Array
 
@@ -15,7 +15,7 @@ VECTORS = 8
 _FEWEST_ROUNDS, _DEGREE = 3, 8
 
 
-def leading_vectors(network: Network, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
+def leading_vectors(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
     """Roughly, the top eigenvectors of (D + τ)^-½ A (D + τ)^-½, with τ the mean degree.
 
     Subspace iteration with a Chebyshev filter (Zhou et al. 2006): each round damps the eigenvalues
@@ -46,6 +46,6 @@ def leading_vectors(network: Network, rng: np.random.Generator, sizes: Array | i
     return X
 
 
-def cells(network: Network, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
+def cells(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
     """Labels that put together the nodes whose leading eigenvectors have the same signs."""
     return np.packbits(leading_vectors(network, rng, sizes) > 0, axis=1).ravel()

@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from silencer.auto import Auto
 from silencer.auto.attribute_ties import AttributeTies
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
 from silencer.auto.neighbours import nearest
 from silencer.core.graph import edge_list, from_edges
 from silencer.measurer import Decoys
@@ -54,7 +54,7 @@ def test_the_neighbours_are_near_ones():
 def test_the_column_that_goes_with_the_edges_is_picked_out():
     graph, rng = planted([200, 200], 0.05, 0.005), np.random.default_rng(0)
     table = np.column_stack([2 * graph.truth - 1.0, rng.normal(size=(400, 12))])
-    kinship = AttributeTies.of(replace(graph, attributes=table), Edges(graph.adjacency), rng)
+    kinship = AttributeTies.of(replace(graph, attributes=table), LinkedGraph(graph.adjacency), rng)
     assert kinship.strength == 1
     assert abs(np.corrcoef(kinship.relevant[:, -1], graph.truth)[0, 1]) > 0.95
 

@@ -12,9 +12,9 @@ from sklearn.metrics import adjusted_rand_score
 from silencer.auto import choice, labels, trust
 from silencer.auto.agreement import agreement, best_match
 from silencer.auto.consensus import Votes, consensus
-from silencer.auto.edges import Edges
+from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS
-from silencer.auto.louvain import Network, louvain, merge, restless
+from silencer.auto.louvain import MassGraph, louvain, merge, restless
 from silencer.auto.partition import Partition
 from silencer.auto.scan import Scale, scan
 from silencer.auto.spectrum import leading_vectors
@@ -37,7 +37,7 @@ def modularity(A, partition, resolution=1):
 def test_merging_keeps_the_modularity(seed):
     A, rng = random_adjacency(seed)
     partition = rng.integers(4, size=30).astype(np.uint32)
-    quality = Partition(Network.of(A), partition, None).quality(1.7)
+    quality = Partition(MassGraph.of(A), partition, None).quality(1.7)
     assert quality == pytest.approx(modularity(A, partition, 1.7), abs=1e-6)
 
 
@@ -45,7 +45,7 @@ def test_louvain_is_as_good_as_that_of_networkx():
     ours, theirs = [], []
     for seed in range(10):
         A, rng = random_adjacency(seed, 200, 600)
-        ours.append(modularity(A, louvain(Network.of(A), 1, rng)))
+        ours.append(modularity(A, louvain(MassGraph.of(A), 1, rng)))
         network = nx.from_scipy_sparse_array(A)
         parts = nx.community.louvain_communities(network, seed=seed)
         theirs.append(nx.community.modularity(network, parts))
@@ -54,7 +54,7 @@ def test_louvain_is_as_good_as_that_of_networkx():
 
 def test_a_sample_shows_whether_nodes_would_move():
     graph = planted([50] * 200, 0.3, 1e-4)
-    network, wrong = Network.of(graph.adjacency), graph.truth.copy()
+    network, wrong = MassGraph.of(graph.adjacency), graph.truth.copy()
     wrong[np.random.default_rng(0).choice(10_000, 200)] = 0
     assert restless(network, wrong, 10) and not restless(network, graph.truth, 10)
 
@@ -63,7 +63,7 @@ def test_leading_vectors_span_those_of_the_dense_matrix():
     A = planted([100] * 3, 0.1, 0.01).adjacency
     scale = (A.sum(axis=1) + A.sum() / 300) ** -0.5
     exact = np.linalg.eigh(scale[:, None] * A.toarray() * scale)[1][:, -3:]
-    rough = leading_vectors(Network.of(A), np.random.default_rng(0))
+    rough = leading_vectors(MassGraph.of(A), np.random.default_rng(0))
     assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.999
 
 
@@ -72,7 +72,7 @@ def test_the_vectors_of_a_merged_network_are_those_of_its_blocks():
     A, Z = graph.adjacency.toarray(), np.eye(30)[graph.truth]
     scale = (Z.T @ (A.sum(axis=1) + A.sum() / 600)) ** -0.5
     exact = np.linalg.eigh(scale[:, None] * (Z.T @ A @ Z) * scale)[1][:, -3:]
-    merged = merge(Network.of(graph.adjacency), graph.truth.astype(np.uint32))
+    merged = merge(MassGraph.of(graph.adjacency), graph.truth.astype(np.uint32))
     rough = leading_vectors(merged, np.random.default_rng(0), np.full(30, 20))
     assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.99
 
@@ -82,7 +82,7 @@ def test_edges_are_listed_as_edge_list_does_whatever_form_the_matrix_has(seed):
     A, rng = random_adjacency(seed, m=25)
     upper, looped = triu(A, format="csr"), A + eye_array(30, format="csr")
     for form in A, upper, looped:
-        edges = Edges(form)
+        edges = LinkedGraph(form)
         assert np.array_equal(edges.ends, edge_list(A)[:2])
         values = rng.random(len(edges.weights))
         expected = from_edges(30, *edges.ends, values)[edges.linked][:, edges.linked]
@@ -101,9 +101,9 @@ def test_agreement_is_the_adjusted_rand_index_and_best_match_the_jaccard_index(s
 
 @pytest.fixture(scope="module")
 def scanned():
-    edges, rng = Edges(planted([15] * 4, 0.3, 0.03).adjacency), np.random.default_rng(0)
+    edges, rng = LinkedGraph(planted([15] * 4, 0.3, 0.03).adjacency), np.random.default_rng(0)
     folds = rng.permutation(len(edges.weights)) % FOLDS
-    network = Network.of(edges.matrix(edges.weights))
+    network = MassGraph.of(edges.matrix(edges.weights))
     return edges, folds, network, *scan(network, edges.by_entry(folds), None, rng)
 
 
@@ -223,7 +223,7 @@ def test_polish_mends_clear_mistakes_and_leaves_ties():
     for side in 0, 1:
         start = np.append(truth, side)
         start[3] = 1
-        polished = labels.polish(Network.of(A), start, np.random.default_rng(0))
+        polished = labels.polish(MassGraph.of(A), start, np.random.default_rng(0))
         assert polished.tolist() == [*truth, side]
 
 
@@ -243,7 +243,7 @@ def test_connect_keeps_the_largest_pieces_and_joins_the_rest_to_the_nearest(seed
 def test_nesting_follows_the_majority_above_and_the_borders_below(seed):
     A, rng = random_adjacency(seed, m=50)
     network = nx.from_scipy_sparse_array(A)
-    fine, coarse = (labels.pieces(A, louvain(Network.of(A), r, rng)) for r in (3, 0.5))
+    fine, coarse = (labels.pieces(A, louvain(MassGraph.of(A), r, rng)) for r in (3, 0.5))
     majority = np.array([np.bincount(coarse[fine == c]).argmax() for c in fine])
     expected = [p for s in sets(majority) for p in nx.connected_components(network.subgraph(s))]
     assert sorted(map(sorted, sets(labels.nest_above(A, fine, coarse)))) == sorted(
