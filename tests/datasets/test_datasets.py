@@ -37,6 +37,12 @@ SIZES = {
     "news3": (598, 5041, 3),
     "news5": (997, 9791, 5),
     "blogcatalog": (5196, 171743, 6),
+    "lastfm": (7624, 27806, 18),
+    "github": (37700, 289003, 2),
+    "twitter_olympics": (464, 7787, 28),
+    "twitter_football": (248, 2645, 20),
+    "cora_metattack": (2485, 6246, 7),
+    "citeseer_metattack": (2110, 4549, 6),
 }
 
 
@@ -59,7 +65,34 @@ def test_named_networks(name, dataset):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("cora", 1433), ("citeseer", 3703), ("pubmed", 500), ("blogcatalog", 8189)]
+    ("name", "size"), [("tolokers", (11758, 519000)), ("dblp", (317080, 1049866))]
+)
+def test_networks_without_classes(name, size, dataset):
+    graph = dataset(name)
+    assert (graph.n_nodes, graph.adjacency.nnz // 2, graph.truth) == (*size, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("cstr", (475, 1000, 16157, 4)), ("classic3", (3891, 4303, 176347, 3))]
+)
+def test_documents_and_their_words(name, size, dataset):
+    graph = dataset(name)
+    is_word = graph.truth < 0
+    X, truth = graph.adjacency[~is_word][:, is_word], graph.truth[~is_word]
+    assert (*X.shape, X.nnz, graph.n_classes) == size and graph.adjacency.nnz == 2 * X.nnz
+    assert MultinomialNB().fit(X[::2], truth[::2]).score(X[1::2], truth[1::2]) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("cora", 1433),
+        ("citeseer", 3703),
+        ("pubmed", 500),
+        ("blogcatalog", 8189),
+        ("cora_metattack", 1433),
+        ("citeseer_metattack", 3703),
+    ],
 )
 def test_the_words_belong_to_their_nodes(name, words, dataset):
     graph = dataset(name)

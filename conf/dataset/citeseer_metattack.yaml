@@ -1,0 +1,2 @@
+name: citeseer_metattack
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: classic3
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: cora_metattack
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: cstr
+_target_: silencer.datasets.load_dataset

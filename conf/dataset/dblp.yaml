@@ -1,0 +1,2 @@
+name: dblp
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: github
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: lastfm
+_target_: silencer.datasets.load_dataset

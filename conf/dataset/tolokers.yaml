@@ -1,0 +1,2 @@
+name: tolokers
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: twitter_olympics
+_target_: silencer.datasets.load_dataset
