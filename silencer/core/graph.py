@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.core import standard_form
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank
-from silencer.core.errors import InputError
+from silencer.core.errors import InputError, require
+
+_CONVERSIONS = {
+    "nodes": standard_form.as_nodes,
+    "truth": standard_form.as_truth,
+    "sides": standard_form.as_sides,
+    "attributes": standard_form.as_attributes,
+}
 
 
 class EdgeData(NamedTuple):
@@ -22,7 +30,10 @@ class EdgeData(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """An undirected graph. `nodes`, the rows of `adjacency` and `truth` share one order.
+    """A graph. `nodes`, the rows of `adjacency` and `truth` share one order.
+
+    Each part is checked once, and brought into the form below: any square matrix serves as the
+    adjacency. `dataclasses.replace` checks only the parts that it replaces.
 
     Parameters
     ----------
@@ -46,6 +57,12 @@ class Graph:
         the columns of a dense one are on comparable scales.
     attribute_names : sequence of d str, optional
         What each column stands for, such as "age", "dept=Sales" or "title: neural".
+    sides : int8 ndarray of shape (n,), optional
+        0 or 1 for each node of a two-mode graph. A few edges may lie inside a side.
+    arcs : csr_array of shape (n, n), optional
+        Where direction was given, entry (i, j) is the weight of the arc from i to j. It links the
+        same pairs as `adjacency`. When only the adjacency is replaced, the arcs follow: they go
+        and change weight with their edges, and a new edge gets one arc.
 
     Examples
     --------
@@ -66,6 +83,102 @@ class Graph:
     edge_data: EdgeData | None = field(default=None, kw_only=True)
     attributes: csr_array | Array | None = field(default=None, kw_only=True)
     attribute_names: Sequence[str] | None = field(default=None, kw_only=True)
+    sides: Array | None = field(default=None, kw_only=True)
+    arcs: csr_array | None = field(default=None, kw_only=True)
+    #: The parts that are known to be in form, by name. `replace` hands them to the new graph.
+    _checked: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        parts, known = vars(self), self._checked
+        for name, convert in _CONVERSIONS.items():
+            if parts[name] is not None and parts[name] is not known.get(name):
+                parts[name] = convert(parts[name])
+        self._check_shapes()
+        if self.adjacency is not known.get("adjacency") or self.arcs is not known.get("arcs"):
+            parts["adjacency"], parts["arcs"] = self._standard_edges()
+        parts["_checked"] = {name: parts[name] for name in (*_CONVERSIONS, "adjacency", "arcs")}
+
+    def _check_shapes(self) -> None:
+        n, X, names = self.n_nodes, self.attributes, self.attribute_names
+        shape = np.shape(self.adjacency)
+        require(
+            shape == (n, n), f"a Graph of {n:,} nodes cannot have an adjacency of shape {shape}"
+        )
+        for name, values in [("truth", self.truth), ("sides", self.sides), *self.node_data.items()]:
+            require(
+                values is None or getattr(values, "shape", (len(values),)) == (n,),
+                f"a Graph's {name} must have a value for each of its {n:,} nodes",
+            )
+        if X is not None:
+            require(
+                X.ndim == 2 and X.shape[0] == n and X.shape[1],
+                f"a Graph's attributes need a row for each of {n:,} nodes, "
+                f"and have the shape {X.shape}",
+            )
+            require(
+                names is None or len(names) == X.shape[1],
+                "a Graph's attributes need one name for each column",
+            )
+
+    def _standard_edges(self) -> tuple[Adjacency, csr_array | None]:
+        A: Any = self.adjacency
+        arcs, known = self.arcs, self._checked
+        if isinstance(A, SparseLowRank):
+            return A, None
+        if A is not known.get("adjacency"):
+            A = standard_form.as_weights(A, "an adjacency matrix")
+            if not standard_form.is_symmetric(A):
+                # A replacement that sets only one of (i, j) and (j, i) does not give direction.
+                if arcs is None and not known and standard_form.is_directed(A):
+                    return A.maximum(A.T), A
+                A = A.maximum(A.T)
+        if arcs is None:
+            return A, None
+        if arcs is known.get("arcs"):
+            before = known["nodes"]
+            require(
+                len(before) == self.n_nodes or np.array_equal(before, self.nodes[: len(before)]),
+                "a Graph's arcs cannot follow when nodes are removed; use subgraph, or pass arcs",
+            )
+            return A, standard_form.following(arcs, known["adjacency"], A)
+        require(np.shape(arcs) == A.shape, f"a Graph's arcs must have the shape {A.shape}")
+        arcs = standard_form.as_weights(arcs, "a Graph's arcs")
+        pairs = arcs + arcs.T
+        require(
+            np.array_equal(pairs.indptr, A.indptr) and np.array_equal(pairs.indices, A.indices),
+            "a Graph's arcs must link the same pairs as its adjacency",
+        )
+        return A, arcs
+
+    def subgraph(self, positions: Any) -> "Graph":
+        """The nodes at `positions`, in that order, with their edges and all that is known of them.
+
+        A boolean mask serves as well.
+        """
+        rows = np.arange(self.n_nodes)[positions if len(positions) else slice(0)]
+        A, edge_data = self.adjacency, self.edge_data
+        if isinstance(A, SparseLowRank):
+            A = SparseLowRank(A.sparse[rows][:, rows], A.left[rows], A.right[rows])
+        else:
+            A = A[rows][:, rows].sorted_indices()
+        if edge_data is not None:
+            moved = np.full(self.n_nodes, -1, np.int32)
+            moved[rows] = np.arange(len(rows))
+            sources, targets = moved[edge_data.sources], moved[edge_data.targets]
+            kept = (sources >= 0) & (targets >= 0)
+            columns = {name: values[kept] for name, values in edge_data.columns.items()}
+            edge_data = EdgeData(sources[kept], targets[kept], columns)
+        return Graph(
+            self.nodes[rows],
+            A,
+            None if self.truth is None else self.truth[rows],
+            node_data={name: values[rows] for name, values in self.node_data.items()},
+            edge_data=edge_data,
+            attributes=None if self.attributes is None else self.attributes[rows],
+            attribute_names=self.attribute_names,
+            sides=None if self.sides is None else self.sides[rows],
+            arcs=None if self.arcs is None else self.arcs[rows][:, rows].sorted_indices(),
+        )
 
     @property
     def n_nodes(self) -> int:
@@ -83,18 +196,6 @@ class Graph:
                 "silencer, silencer_nmf, nmf, danmf and spectral accept it"
             )
         return self.adjacency
-
-
-def is_standard(A: object) -> bool:
-    """Whether a square matrix has the form that `Graph` describes, in a few passes over it."""
-    if not (isinstance(A, csr_array) and A.dtype == np.float64 and A.indices.dtype == np.int32):
-        return False
-    positive = A.data.min(initial=1) > 0 and np.isfinite(A.data.max(initial=0))
-    if not (positive and A.has_canonical_format) or A.diagonal().any():
-        return False
-    # A matrix and its transpose agree on a random vector only if they are equal.
-    probe = np.random.default_rng(0).random(A.shape[0])
-    return np.allclose(A @ probe, A.T @ probe, rtol=1e-12, atol=0)
 
 
 def from_edges(n: int, sources: Array, targets: Array, weights: Array | None = None) -> csr_array:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
-from silencer.core.adjacency import SparseLowRank
 from silencer.core.errors import require
-from silencer.core.graph import Graph, is_standard
+from silencer.core.graph import Graph, edge_list
+from silencer.core.standard_form import real_numbers
 from silencer.io.edge_list import EdgeList, merge, objects
 from silencer.io.libraries import is_a
-from silencer.io.matrix import from_matrix, real_numbers
+from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 from silencer.io.property_graph import columns, described
 
@@ -38,48 +38,11 @@ else:  # Annotations are evaluated for `dataset=file`, which should not import t
 def as_graph(data: GraphLike) -> Graph:
     """`data` as a Graph, for a caller that takes no reader options. An array must be square."""
     if isinstance(data, Graph):
-        return checked(data)
+        return data
     options = Options(keywords=True)
     if issparse(data) or isinstance(data, np.ndarray):
         options = replace(options, layout="matrix", two_mode=False)
     return merge(from_object(data, options))
-
-
-def checked(graph: Graph) -> Graph:
-    """A user's Graph, with its adjacency brought into the standard form as any matrix is."""
-    nodes, A, n = graph.nodes, graph.adjacency, len(graph.nodes)
-    shape = getattr(A, "shape", None) or np.shape(A)
-    require(shape == (n, n), f"a Graph of {n:,} nodes cannot have an adjacency of shape {shape}")
-    if not isinstance(nodes, np.ndarray):
-        graph = replace(graph, nodes=(nodes := objects(nodes)))
-    require(nodes.ndim == 1 and len(set(nodes.tolist())) == n, "a Graph's nodes must be distinct")
-    if graph.truth is not None:
-        truth = np.asarray(graph.truth)
-        require(truth.shape == (n,), f"the truth needs a class for each of {n:,} nodes")
-        if truth.dtype.kind not in "iu":
-            truth = np.unique(truth, return_inverse=True)[1]
-        graph = graph if truth is graph.truth else replace(graph, truth=truth)
-    if graph.attributes is not None:
-        graph = _with_checked_attributes(graph)
-    if isinstance(A, SparseLowRank) or is_standard(A):
-        return graph
-    edges = replace(from_matrix(A, Options()), nodes=nodes)
-    return replace(graph, adjacency=merge(edges).adjacency)
-
-
-def _with_checked_attributes(graph: Graph) -> Graph:
-    given, names, what = graph.attributes, graph.attribute_names, "a Graph's attributes"
-    X: Any = csr_array(given) if issparse(given) else real_numbers(given, what)
-    require(
-        X.ndim == 2 and X.shape[0] == graph.n_nodes and X.shape[1],
-        f"{what} need a row for each of {graph.n_nodes:,} nodes, and have the shape {X.shape}",
-    )
-    require(names is None or len(names) == X.shape[1], f"{what} need one name for each column")
-    require(
-        np.isfinite(X.data if issparse(X) else X).all(),
-        f"{what} must be finite; pass a matrix with gaps to detect as attributes=",
-    )
-    return replace(graph, attributes=X.astype(np.float64, copy=False))
 
 
 def lists_its_nodes(data: GraphLike) -> bool:
@@ -102,12 +65,8 @@ def from_object(data: Any, options: Options) -> EdgeList:
         return (_from_networkx if is_a(data, "networkx", "Graph") else _from_igraph)(data, options)
     if isinstance(data, Graph):
         options.refuse("a Graph", "source", "weight", "layout", "two_mode")
-        edges = from_matrix(data.sparse("a reader option"), options)
-        require(len(edges.nodes) == data.n_nodes, "a Graph needs a row for each of its nodes")
-        once = edges.sources <= edges.targets if is_standard(data.adjacency) else slice(None)
-        weights = None if edges.weights is None else edges.weights[once]
-        ends = edges.sources[once], edges.targets[once]
-        return EdgeList(objects(data.nodes), *ends, weights, node_data=data.node_data)
+        sources, targets, weights = edge_list(data.sparse("a reader option"))
+        return EdgeList(data.nodes, sources, targets, weights)
     if isinstance(data, Set | Iterator):  # such as networkx's G.edges, or a zip
         data = list(data)
     require(

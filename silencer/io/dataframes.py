@@ -8,9 +8,10 @@ import pandas as pd
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
+from silencer.core.standard_form import real_numbers
 from silencer.io import limits
 from silencer.io.edge_list import EdgeList, objects
-from silencer.io.matrix import from_matrix, real_numbers
+from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 from silencer.io.tables.frames import as_text, from_columns
 from silencer.io.tables.listings import GEPHI_TYPE, GEPHI_UNDIRECTED, column_notes

@@ -142,8 +142,14 @@ def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = Fa
     summary += [*edges.notes, first_edge(edges)] if kept else edges.notes
     columns = {name: values[keep] for name, values in edges.edge_data.items()}
     of_edges = EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None
+    # The parts are in form by construction, and a check would pass over every edge again.
+    made: dict[str, Any] = {"nodes": edges.nodes, "adjacency": A}
     return Graph(
-        edges.nodes, A, summary="; ".join(summary), node_data=edges.node_data, edge_data=of_edges
+        **made,
+        summary="; ".join(summary),
+        node_data=edges.node_data,
+        edge_data=of_edges,
+        _checked=made,
     )
 
 

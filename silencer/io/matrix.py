@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, issparse
 
-from silencer.core.adjacency import Array
-from silencer.core.errors import InputError, require
+from silencer.core.errors import require
+from silencer.core.standard_form import real_numbers
 from silencer.io import limits
 from silencer.io.edge_list import EdgeList, objects
 from silencer.io.options import Options
@@ -36,13 +36,3 @@ def from_matrix(matrix: Any, options: Options, first: int = 0) -> EdgeList:
     return EdgeList(
         nodes, entries.row, entries.col + rows, weights, [f"a two-mode graph, from {size}"]
     )
-
-
-def real_numbers(values: Any, what: str) -> Array:
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind not in "cmM":
-            return array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{what} must hold real numbers: {error}") from error
-    raise InputError(f"{what} must hold real numbers, not {array.dtype}")

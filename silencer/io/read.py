@@ -10,7 +10,7 @@ from pathlib import Path
 from silencer.core.errors import require, require_choice
 from silencer.core.graph import Graph
 from silencer.core.wording import listed
-from silencer.io.convert import AttributesLike, GraphLike, checked, from_object, lists_its_nodes
+from silencer.io.convert import AttributesLike, GraphLike, from_object, lists_its_nodes
 from silencer.io.edge_list import EdgeList, merge
 from silencer.io.files import naming
 from silencer.io.formats.signatures import FORMATS, format_of
@@ -148,11 +148,11 @@ def read_graph(
                 _edges(file, format or format_of(file), options), options, count_repeats
             )
     elif isinstance(path, Graph) and options == Options(keywords=True):
-        graph = checked(path)
+        graph = path
     else:
         graph = _merged(from_object(path, options), options, count_repeats)
         if isinstance(path, Graph):
-            graph = checked(replace(path, adjacency=graph.adjacency, summary=graph.summary))
+            graph = replace(path, adjacency=graph.adjacency, summary=graph.summary)
     with_truth = partial(_with_truth, truth=truth, options=options)
     if attributes is None or attributes is False:
         require(

@@ -14,7 +14,7 @@ from scipy.sparse import coo_array
 
 import silencer
 from silencer import InputError, Result, cli, read_graph
-from silencer.core.graph import edge_list, is_standard
+from silencer.core.graph import edge_list
 from silencer.results import files
 
 
@@ -96,7 +96,7 @@ def test_cleaning_keeps_the_components_with_the_least_suspect_edges(seed, thresh
     )
     graph = result.cleaned(threshold)
     found = nx.from_scipy_sparse_array(graph.adjacency)
-    assert is_standard(graph.adjacency) and nx.utils.edges_equal(found.edges, expected.edges)
+    assert nx.utils.edges_equal(found.edges, expected.edges)
     assert all(network[u][v]["weight"] == w for u, v, w in found.edges(data="weight"))
     assert list(nx.connected_components(found)) == list(nx.connected_components(network))
 

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array, issparse, load_npz
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
+from silencer.core.standard_form import real_numbers
 from silencer.io import limits
 from silencer.io.files import check_archive, parsing
-from silencer.io.matrix import real_numbers
 
 SUFFIXES = (".npy", ".npz", ".mtx")
 
