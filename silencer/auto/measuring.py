@@ -10,8 +10,9 @@ from silencer.auto.edges import LinkedGraph
 from silencer.compute.threads import in_slices
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
-from silencer.measurer.decoys import measure_noise
+from silencer.measurer.decoys import NoiseModel
 from silencer.measurer.evidence import Evidence
+from silencer.measurer.paths import Pairs
 from silencer.measurer.silencing import kept_weight, silencing_figures
 
 
@@ -38,9 +39,10 @@ class Measured:
         evidence = Evidence.of(edges.A, edges.listed, rng)
         if rows is not None:
             evidence = evidence.with_attributes(rows[edges.linked])
-        noise = measure_noise(evidence)
+        model = NoiseModel(evidence)
+        noise = model.score_edges()
         # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
-        power = (1 - noise.at_hubs / 2) * silence
+        power = (1 - model.at_hubs / 2) * silence
         W = kept_weight(noise.probability.astype(np.float32)) ** power
         return cls(edges, evidence, W, silencing_figures(noise.probability, W))
 
@@ -50,7 +52,7 @@ class Measured:
         `runs` has a row of labels for each run, and run r did not see the edges whose fold is r.
         """
         evidence = self._with_communities(runs, folds)
-        noise = measure_noise(evidence, 1 - attribute_strength, explain=True)
+        noise = NoiseModel(evidence, 1 - attribute_strength).score_edges(explain=True)
         return {
             "edge_noise": coo_array(
                 (noise.probability, self.edges.ends), (self.edges.n_nodes,) * 2
@@ -64,18 +66,21 @@ class Measured:
 
         Some folds may have no run. Their edges are asked of another run, and are not fitted on.
         """
-        # A node with no other edge follows its hidden one, which shows nothing.
-        evidence, leaf = self.evidence, np.diff(self.edges.A.indptr) == 1
+        leaf = np.diff(self.edges.A.indptr) == 1
 
-        def together(group: int) -> Array:
-            i, j, i_ignores, j_ignores = evidence.groups[group].pairs
-            run = (np.arange(len(i)) if group else folds) % len(runs)
+        def together(pairs: Pairs, folds: Array | None = None) -> Array:
+            i, j, i_ignores, j_ignores = pairs
+            # No run saw a pair that is no edge, so such pairs take the runs in turn.
+            run = (np.arange(len(i)) if folds is None else folds) % len(runs)
 
             def ask(part: slice) -> Array:
-                a, b, asked = i[part], j[part], run[part].astype(np.intp) * len(leaf)
-                follows = leaf[a] & (i_ignores[part] >= 0) | leaf[b] & (j_ignores[part] >= 0)
-                return (runs.take(asked + a) == runs.take(asked + b)) & ~follows
+                a, b, row = i[part], j[part], run[part].astype(np.intp) * len(leaf)
+                # A leaf is placed by its one edge even when that is hidden, which is no evidence.
+                by_leaf = leaf[a] & (i_ignores[part] >= 0) | leaf[b] & (j_ignores[part] >= 0)
+                return (runs.take(row + a) == runs.take(row + b)) & ~by_leaf
 
             return np.concatenate(in_slices(ask, len(i)))
 
-        return evidence.including("communities", together, folds < len(runs))
+        of_edges = together(self.evidence.edges.pairs, folds)
+        evidence = self.evidence.including("communities", together, of_edges)
+        return evidence.fitted_on(folds < len(runs))

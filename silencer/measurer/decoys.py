@@ -1,24 +1,26 @@
 """Each edge's probability of being false, from how much it looks like a random pair of nodes.
 
 If a share π of the edges is false, an edge with the features x is false with probability
-π · p(x | decoy) / p(x | edge). ``docs/auto.md`` explains the rest.
+π · p(x | decoy) / p(x | edge). ``docs/measurer.md`` explains the rest.
 """
 
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from silencer.compute.threads import in_slices, in_threads, serial_blas
+from silencer.compute.threads import in_slices, serial_blas
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
+from silencer.core.pairs import contains, pair_codes
 from silencer.core.seeds import stream
-from silencer.measurer.evidence import Evidence, overlap_of
+from silencer.measurer.evidence import Evidence
+from silencer.measurer.features import overlap_of
 from silencer.measurer.likeness import embed
-from silencer.measurer.regression import LogRatio
-from silencer.measurer.shares import calibration, noise_shares
-from silencer.measurer.weights import weight_evidence
+from silencer.measurer.marks import mark_evidence
+from silencer.measurer.mixture import Mixture
+from silencer.measurer.shares import calibration
 
 # With fewer decoys than this, next to every pair is an edge and nothing shows what noise is like.
 _FEWEST_DECOYS = 40
@@ -31,67 +33,95 @@ _OVERLAP = 12
 class Decoys:
     """The measurer that compares edges with random pairs of nodes."""
 
-    def measure(self, graph: Graph, seed: int) -> Array:
+    def fit(self, graph: Graph, seed: int) -> "NoiseModel":
+        """The model of this graph's false edges, which can score any pairs of its nodes."""
         A, rng = graph.sparse("decoys"), stream(seed, "decoys")
         with serial_blas():
             evidence = Evidence.of(A, edge_list(A), rng)
             if graph.attributes is not None:
                 evidence = evidence.with_attributes(embed(graph.attributes, rng))
-            return measure_noise(evidence).probability
+            return NoiseModel(evidence)
+
+    def measure(self, graph: Graph, seed: int) -> Array:
+        with serial_blas():
+            return self.fit(graph, seed).score_edges().probability
 
 
 class EdgeScores(NamedTuple):
-    """What was measured. Each array has a value for each edge, in the order of `edge_list`."""
+    """Each array has a value for each edge, in the order of `edge_list`."""
 
     probability: Array
     #: How much each kind of evidence raises the log ratio above that of the average edge.
     drivers: dict[str, Array]
-    #: How far the noise gathers at hubs, from 0 to 1.
-    at_hubs: float
 
 
-def measure_noise(evidence: Evidence, overlap: float = 0, explain: bool = False) -> EdgeScores:
-    """Fit on a sample of the edges, and then score them all. `explain` asks for the drivers.
+class NoiseModel:
+    """The probability that an edge is false, fitted on the sample of some `evidence`.
 
     `overlap`, from 0 to 1, is how far the ends' overlap counts. It ranks edges better, unless
     attributes do that. For silencing it is left out, because weakening the edges of hubs makes
     the communities worse.
     """
-    weights, sample = evidence.weights, evidence.sample
-    samples = [evidence.features(0, sample), evidence.features(1), evidence.features(2)]
-    if min(decoys.shape[1] for decoys in samples[1:]) < _FEWEST_DECOYS:
-        return EdgeScores(np.zeros(len(weights)), {}, 0)
-    models = in_threads(partial(LogRatio.learn, samples[0]), samples[1:])
-    share, at_hubs = noise_shares(*(np.array([model(x) for model in models]) for x in samples))
-    kinds = list(dict.fromkeys(evidence.kinds))
-    members = np.equal.outer(kinds, evidence.kinds)
 
-    def log_ratios(features: Array) -> dict[str, Array]:
-        uniform, by_degree = (model.parts(features, members) for model in models)
-        parts = dict(zip(kinds, (1 - at_hubs) * uniform + at_hubs * by_degree, strict=True))
-        if overlap:
-            parts["paths"] -= overlap * at_hubs * _OVERLAP * overlap_of(features)
+    def __init__(self, evidence: Evidence, overlap: float = 0) -> None:
+        self._evidence, self._overlap = evidence, overlap
+        #: How far the noise gathers at hubs, from 0 to 1.
+        self.at_hubs = 0.0
+        self._has_decoys = min(len(each.pairs.i) for each in evidence.decoys) >= _FEWEST_DECOYS
+        if not self._has_decoys:
+            return
+        sample = evidence.edges.features(evidence.sample)
+        decoys = [each.features() for each in evidence.decoys]
+        self._mixture = Mixture.fit(evidence.describer.kinds, sample, *decoys)
+        self.at_hubs, share = self._mixture.at_hubs, self._mixture.share
+
+        parts, self._marks = self._log_ratios(sample), {}
+        for kind, marks in evidence.marks.items():
+            if log_ratio := mark_evidence(marks[evidence.sample], _total(parts), share):
+                self._marks[kind], parts[kind] = log_ratio, log_ratio(marks[evidence.sample])
+        self._averages = {kind: part.mean() for kind, part in parts.items()}
+        self._to_probability = calibration(_total(parts), share)
+
+    def score_edges(self, explain: bool = False) -> EdgeScores:
+        """Score every edge. `explain` asks for the drivers."""
+        evidence = self._evidence
+        probability = np.zeros(len(evidence.edges.pairs.i))
+        if not self._has_decoys:
+            return EdgeScores(probability, {})
+        drivers = {kind: np.empty(len(probability), "f4") for kind in self._averages if explain}
+
+        def score(edges: slice) -> None:
+            parts = self._log_ratios(evidence.edges.features(edges))
+            for kind, log_ratio in self._marks.items():
+                parts[kind] = log_ratio(evidence.marks[kind][edges])
+            probability[edges] = self._to_probability(_total(parts))
+            for kind, driver in drivers.items():
+                driver[edges] = parts[kind] - self._averages[kind]
+
+        in_slices(score, len(probability))
+        return EdgeScores(probability, drivers)
+
+    def score_pairs(self, ends: Array, other_ends: Array) -> Array:
+        """For pairs of node positions in any order, the probability that an edge there is false.
+
+        A pair that is no edge has no weight, and is scored like an edge whose weight says nothing.
+        """
+        if not self._has_decoys:
+            return np.zeros(len(ends))
+        evidence, n = self._evidence, self._evidence.describer.A.shape[0]
+        total = _total(self._log_ratios(evidence.describer.features(ends, other_ends)))
+        edges, asked = pair_codes(n, *evidence.edges.pairs[:2]), pair_codes(n, ends, other_ends)
+        linked = contains(edges, asked)
+        positions = np.searchsorted(edges, asked[linked])
+        for kind, log_ratio in self._marks.items():
+            total[linked] += log_ratio(evidence.marks[kind][positions])
+        return self._to_probability(total)
+
+    def _log_ratios(self, features: Array) -> dict[str, Array]:
+        parts = self._mixture.log_ratios(features)
+        if self._overlap:
+            parts["paths"] -= self._overlap * self.at_hubs * _OVERLAP * overlap_of(features)
         return parts
-
-    typical = log_ratios(samples[0])
-    of_weights = weight_evidence(weights[sample], _total(typical), share)
-    if of_weights:
-        typical["weight"] = of_weights(weights[sample])
-    to_probability = calibration(_total(typical), share)
-
-    probability = np.empty(len(weights))
-    drivers = {kind: np.empty(len(weights), np.float32) for kind in typical if explain}
-
-    def score(edges: slice) -> None:
-        parts = log_ratios(evidence.features(0, edges))
-        if of_weights:
-            parts["weight"] = of_weights(weights[edges])
-        probability[edges] = to_probability(_total(parts))
-        for kind, driver in drivers.items():
-            driver[edges] = parts[kind] - typical[kind].mean()
-
-    in_slices(score, len(weights))
-    return EdgeScores(probability, drivers, at_hubs)
 
 
 def _total(parts: dict[str, Array]) -> Array:

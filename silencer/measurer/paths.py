@@ -13,14 +13,17 @@ from silencer.core.adjacency import Array
 
 # Longer lists of neighbours are sampled, which keeps the cost linear around hubs.
 _REACH = 128
-# Sums are kept in whole multiples of 1 / _UNIT, so taking an edge out leaves no trace of it.
+# Sums are whole multiples of 1 / _UNIT, so subtracting an ignored edge leaves no rounding error.
 _UNIT = 1024
 # What a pair costs, in multiply-adds.
 _PAIR_WORK = 1000
 
 
 class Pairs(NamedTuple):
-    """Pairs of nodes (i, j), sorted by i. Each end ignores its edge to one neighbour, or to -1."""
+    """Pairs of nodes (i, j), sorted by i.
+
+    A pair is described as if i had no edge to `i_ignores`, nor j to `j_ignores`. -1 is no node.
+    """
 
     i: Array
     j: Array
@@ -32,6 +35,7 @@ def count_paths(A: csr_array, pairs: Pairs) -> Array:
     """Two rows: the paths i-u-j, and the paths i-u-v-j, each counting 1 / √(d_u · d_v)."""
     degree = np.maximum(np.diff(A.indptr), 1)
     stride, discount = degree // _REACH + 1, degree**-0.5
+    # A sampled path stands for `stride` paths.
     worth = np.round(_UNIT * stride * discount)
     # All that is needed of a node lies in one cache line.
     nodes = np.column_stack([A.indptr[:-1], A.indptr[1:], stride, worth]).astype(np.uint32)
@@ -78,8 +82,12 @@ def _count(
     reached: Array,
     paths: Array,
 ) -> None:
-    """`reached[v]` is `zero`, plus twice the worth of the two-step paths from the current source to
-    v, plus 1 if v is its neighbour. Raising `zero` clears it for the next source at no cost."""
+    """Take two steps from each source, and meet them with one step from each of its targets.
+
+    `reached[v] - zero` packs two numbers. Its lowest bit says whether v is a neighbour of the
+    source, and the other bits sum the worth of the two-step paths to v. A value below `zero` is
+    left from an earlier source and counts as 0, so the array never needs clearing.
+    """
 
     def spread(u: Any, times: int, zero: int) -> None:
         f, end, stride, worth = np.uint64(nodes[u, 0]), nodes[u, 1], nodes[u, 2], nodes[u, 3]
@@ -107,10 +115,10 @@ def _count(
             for e in entries(indptr, i):
                 reached[indices[e]] = max(reached[indices[e]], zero) + 1
                 spread(indices[e], 1, zero)
-        # For an edge, the ignored paths are those through j itself: one to each v below.
-        floor = np.int64(nodes[j, 3]) * (a == j)
-        swapped = a >= 0 and a != j
-        if swapped:
+        # An edge ignores itself, so the path i-j-v is subtracted at each neighbour v of j.
+        via_target = np.int64(nodes[j, 3]) * (a == j)
+        ignores_other = a >= 0 and a != j
+        if ignores_other:
             spread(a, -1, zero)
         two, three = 0, 0.0
         f, end, stride = np.uint64(nodes[j, 0]), nodes[j, 1], nodes[j, 2]
@@ -118,10 +126,10 @@ def _count(
             v = indices[f]
             found = max(reached[v] - zero, 0) * ((v != i) & (v != b))
             two += found & (v != a)
-            through = max((found >> 1) - floor, 0)
+            through = max((found >> 1) - via_target, 0)
             # Without a path the discount does not matter, and node 0's is in the cache.
             three += np.float32(through) * discount[np.uint32(v * (through > 0))]
             f += stride
         paths[0, pair], paths[1, pair] = two * stride, three * stride
-        if swapped:
+        if ignores_other:
             spread(a, 1, zero)

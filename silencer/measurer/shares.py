@@ -14,9 +14,10 @@ from scipy.optimize import brentq
 from silencer.core.adjacency import Array
 from silencer.core.metrics import auc
 
-# The regions hold these shares of the decoys, those that look least like edges.
+# Each candidate region holds this share of the decoys: the ones that look least like edges.
 _REGIONS = np.array([0.5, 0.25, 0.12, 0.06])
-# Real noise gathers at hubs. This much of it is assumed, which decides when little is measured.
+# This share of noise at hubs is assumed on top of the measured share. So where little noise is
+# measured, it is taken to gather at hubs, as real noise does.
 _HUB_PRIOR = 0.08
 # The AUC, less one half, from which edges count as well told from decoys.
 _FULL_LEAD = 0.12
@@ -45,7 +46,8 @@ def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float,
     real, drawn = (np.exp(x, dtype=np.float64) for x in (edges, np.hstack([uniform, by_degree])))
     mixes = np.linspace([1, 0], [0, 1], 5)
     shares = [largest_share(mix @ real, mix @ drawn, (mix / sizes).repeat(sizes)) for mix in mixes]
-    # True ties between communities follow the degrees too, so a small part says little.
+    # The part of the noise that uniform decoys leave unexplained is at hubs. True edges between
+    # communities follow the degrees too, so it is cubed: a small part counts for next to nothing.
     at_hubs = (1 - shares[0] / (max(shares) + _HUB_PRIOR)) ** 3
 
     # Where edges are hard to tell from decoys of the same degrees, the bound is near 1 whatever

@@ -15,7 +15,8 @@ from silencer import FitError, Result
 from silencer.auto import Auto
 from silencer.core.graph import edge_list, from_edges
 from silencer.measurer import Decoys, regression
-from silencer.measurer.evidence import Evidence, overlap_of
+from silencer.measurer.evidence import Evidence
+from silencer.measurer.features import Describer, overlap_of
 from silencer.measurer.paths import Pairs, count_paths
 from silencer.measurer.shares import calibration, largest_share
 from silencer.method import run_method
@@ -32,9 +33,9 @@ def test_pairs_are_described_without_the_edges_that_they_ignore(seed):
     evidence, full = Evidence.of(A, edge_list(A), rng), A.sign().toarray()
     degree = full.sum(axis=1)
     discount = np.maximum(degree, 1) ** -0.5
-    for group in np.repeat(range(3), 25):
-        p = rng.integers(len(evidence.groups[group].pairs.i))
-        i, j, a, b = (column[p] for column in evidence.groups[group].pairs)
+    for group in [evidence.edges, *evidence.decoys] * 25:
+        p = rng.integers(len(group.pairs.i))
+        i, j, a, b = (column[p] for column in group.pairs)
         B = full.copy()
         for end, ignored in (i, a), (j, b):
             if ignored >= 0:
@@ -45,12 +46,40 @@ def test_pairs_are_described_without_the_edges_that_they_ignore(seed):
         paths = np.array([B[i] @ B[j], (B[i] * discount) @ B @ (B[j] * discount)])
         counts = np.log1p([low, high, paths[0], 4 * paths[1]])
         expected = [*counts, *np.sqrt(paths / np.sqrt((1 + low) * (1 + high))), *company]
-        assert evidence.features(group, [p])[:, 0] == pytest.approx(expected, rel=0.005, abs=1e-5)
+        assert group.features([p])[:, 0] == pytest.approx(expected, rel=0.005, abs=1e-5)
     rows = full + np.eye(30)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    assert np.exp(overlap_of(evidence.features(0))) == pytest.approx(
+    assert np.exp(overlap_of(evidence.edges.features())) == pytest.approx(
         (rows @ rows.T)[edge_list(A)[:2]], rel=1e-4
     )
+
+
+@given(seeds)
+def test_any_pairs_are_described_in_any_order(seed):
+    A, rng = random_adjacency(seed)
+    network = nx.from_scipy_sparse_array(A)
+    pairs = np.array([rng.choice(30, 2, replace=False) for _ in range(100)])
+    expected = [
+        [*sorted(len(set(network[a]) - {b}) for a, b in [(i, j), (j, i)]), len(shared)]
+        for i, j in pairs
+        for shared in [nx.common_neighbors(network, i, j)]
+    ]
+    found = np.expm1(Describer.of(A).features(*pairs.T)[:3].T)
+    assert found == pytest.approx(np.array(expected), abs=1e-4)
+
+
+def test_any_pairs_are_scored_as_the_edges_are(dataset):
+    graph, rng = dataset("krogan"), np.random.default_rng(0)
+    model, (i, j, _) = Decoys().fit(graph, 0), edge_list(graph.adjacency)
+    some = rng.integers(len(i), size=500)
+    of_edges = Decoys().measure(graph, 0)[some]
+    assert model.score_pairs(j[some], i[some]) == pytest.approx(of_edges, rel=1e-3)
+    assert model.score_pairs(i[:0], j[:0]).shape == (0,)
+
+    graph = planted([40] * 5, 0.3, 0.02)
+    i, j = np.nonzero(np.triu(graph.adjacency.toarray() == 0, 1))
+    scores = Decoys().fit(graph, 0).score_pairs(j, i)
+    assert roc_auc_score(graph.truth[i] != graph.truth[j], scores) > 0.95
 
 
 def test_paths_through_hubs_are_estimated():
