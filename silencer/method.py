@@ -68,7 +68,7 @@ def run_method(
     require(not attributes or graph.attributes is not None, "the graph has no node attributes")
     if not attributes:
         graph = replace(graph, attributes=None, attribute_names=None)
-    shown = replace(graph, truth=None, summary="", node_data={}, edge_data=None)
+    shown = replace(graph, truth=None, false_edges=None, summary="", node_data={}, edge_data=None)
     result = method.detect(shown, k, seed, callback)
     labels = np.asarray(result.labels)
     if labels.shape != (graph.n_nodes,) or labels.dtype.kind not in "iu":

@@ -63,6 +63,8 @@ class Graph:
         Where direction was given, entry (i, j) is the weight of the arc from i to j. It links the
         same pairs as `adjacency`. When only the adjacency is replaced, the arcs follow: they go
         and change weight with their edges, and a new edge gets one arc.
+    false_edges : ndarray of shape (k, 2), optional
+        The positions of the ends of the edges that are known to be false. No method sees them.
 
     Examples
     --------
@@ -85,6 +87,7 @@ class Graph:
     attribute_names: Sequence[str] | None = field(default=None, kw_only=True)
     sides: Array | None = field(default=None, kw_only=True)
     arcs: csr_array | None = field(default=None, kw_only=True)
+    false_edges: Array | None = field(default=None, kw_only=True)
     #: The parts that are known to be in form, by name. `replace` hands them to the new graph.
     _checked: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
 
@@ -156,14 +159,16 @@ class Graph:
         A boolean mask serves as well.
         """
         rows = np.arange(self.n_nodes)[positions if len(positions) else slice(0)]
-        A, edge_data = self.adjacency, self.edge_data
+        A, edge_data, false_edges = self.adjacency, self.edge_data, self.false_edges
         if isinstance(A, SparseLowRank):
             A = SparseLowRank(A.sparse[rows][:, rows], A.left[rows], A.right[rows])
         else:
             A = A[rows][:, rows].sorted_indices()
+        moved = np.full(self.n_nodes, -1, np.int32)
+        moved[rows] = np.arange(len(rows))
+        if false_edges is not None:
+            false_edges = moved[false_edges][(moved[false_edges] >= 0).all(axis=1)]
         if edge_data is not None:
-            moved = np.full(self.n_nodes, -1, np.int32)
-            moved[rows] = np.arange(len(rows))
             sources, targets = moved[edge_data.sources], moved[edge_data.targets]
             kept = (sources >= 0) & (targets >= 0)
             columns = {name: values[kept] for name, values in edge_data.columns.items()}
@@ -178,6 +183,7 @@ class Graph:
             attribute_names=self.attribute_names,
             sides=None if self.sides is None else self.sides[rows],
             arcs=None if self.arcs is None else self.arcs[rows][:, rows].sorted_indices(),
+            false_edges=false_edges,
         )
 
     @property

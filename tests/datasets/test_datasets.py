@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import MultinomialNB
 
-from silencer import InputError, load_dataset
+from silencer import InputError, Result, load_dataset
 from silencer.core.graph import edge_list
 from silencer.datasets import download, generators
+from silencer.method import run_method
 
 SIZES = {
     "karate": (34, 78, 2),
@@ -59,6 +60,7 @@ def test_named_networks(name, dataset):
     assert (graph.n_nodes, A.nnz // 2, graph.n_classes) == SIZES[name]
     assert (set(A.data) == {1}) == (name not in ("collins", "krogan"))
     assert not A.diagonal().any() and (A != A.T).nnz == 0
+    assert (graph.arcs is not None) == name.startswith("twitter")
     sizes = np.bincount(graph.truth[graph.truth >= 0])
     by_chance = np.sum((sizes / sizes.sum()) ** 2)
     assert share_inside_classes(graph) > by_chance + 0.2  # the labels belong to these nodes
@@ -77,7 +79,7 @@ def test_networks_without_classes(name, size, dataset):
 )
 def test_documents_and_their_words(name, size, dataset):
     graph = dataset(name)
-    is_word = graph.truth < 0
+    is_word = graph.sides == 1
     X, truth = graph.adjacency[~is_word][:, is_word], graph.truth[~is_word]
     assert (*X.shape, X.nnz, graph.n_classes) == size and graph.adjacency.nnz == 2 * X.nnz
     assert MultinomialNB().fit(X[::2], truth[::2]).score(X[1::2], truth[1::2]) > 0.8
@@ -100,6 +102,33 @@ def test_the_words_belong_to_their_nodes(name, words, dataset):
     assert X.shape == (graph.n_nodes, words)
     guessed = MultinomialNB().fit(X[::2], truth[::2]).predict(X[1::2])
     assert np.mean(guessed == truth[1::2]) > 0.65
+
+
+@pytest.mark.parametrize(
+    ("name", "arcs"), [("twitter_olympics", 10642), ("twitter_football", 3819)]
+)
+def test_followers_keep_their_direction(name, arcs, dataset):
+    assert dataset(name).arcs.nnz == arcs
+
+
+@pytest.mark.parametrize("name", ["cora_metattack", "citeseer_metattack"])
+def test_known_false_edges_follow_their_nodes_and_reach_no_method(name, dataset):
+    graph = dataset(name)
+    i, j = graph.false_edges.T
+    assert graph.adjacency[i, j].all()
+    assert len(i) / (graph.adjacency.nnz / 2) == pytest.approx(0.2, abs=0.01)
+    assert np.mean(graph.truth[i] == graph.truth[j]) < 0.2  # the attack joins unlike papers
+
+    part = graph.subgraph(np.arange(1999, 499, -1))
+    kept = graph.false_edges[(i >= 500) & (j < 2000)]
+    assert np.array_equal(part.nodes[part.false_edges], graph.nodes[kept])
+
+    class Spy:
+        def detect(self, graph, k, seed, callback):
+            assert graph.false_edges is None
+            return Result(graph.nodes, np.zeros(graph.n_nodes, int))
+
+    run_method(Spy(), graph, None, 0)
 
 
 @pytest.fixture
