@@ -1,3 +1,4 @@
 name: add
 _target_: silencer.noise.random.Add
 share: ${default:}
+of: ${default:}

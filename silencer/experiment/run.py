@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from silencer.compute.hashing import digest, fingerprint
+from silencer.compute.hashing import digest
 from silencer.core.errors import SilencerError
 from silencer.core.progress import Callback, Progress
 from silencer.experiment.config.job import Context, Job
-from silencer.experiment.scoring import Case
+from silencer.experiment.scoring import Case, graph_hash
 from silencer.experiment.tracking import outputs, store, view
 from silencer.experiment.tracking.runs import NotLogged, TrackedRun, create_run, tracked
 from silencer.experiment.tracking.snapshots import Snapshots
@@ -61,16 +61,18 @@ def evaluate(
         return Outcome(name, job.tracking.experiment, link, {})
 
     tags |= {"role": "evaluation", "key": key, "method_code": job.method_code, **provenance}
-    snapshots = Snapshots(clean.n_nodes)
+    snapshots = Snapshots(clean.nodes)  # stays empty if the noise fails
     try:
         with tracked(create_run(experiment, name, None, **tags), params) as run:
             try:
                 outputs.write_config(folder, job.raw)
-                scores = _fit(job, run, snapshots, folder, show)
+                case = job.case(seed)
+                snapshots = Snapshots(case.noisy.graph.nodes)
+                scores = _fit(job, case, run, snapshots, folder, show)
             finally:
-                outputs.log_files(run, folder, snapshots, clean.nodes)
+                outputs.log_files(run, folder, snapshots)
     except NotLogged as error:
-        outputs.write_unsent(folder, run, snapshots, clean.nodes)
+        outputs.write_unsent(folder, run, snapshots)
         raise SilencerError(
             f"{error}; the fit finished, and its results are in {folder}"
         ) from error
@@ -78,17 +80,15 @@ def evaluate(
 
 
 def _fit(
-    job: Job, run: TrackedRun, snapshots: Snapshots, folder: Path, show: Callback
+    job: Job, case: Case, run: TrackedRun, snapshots: Snapshots, folder: Path, show: Callback
 ) -> dict[str, float]:
-    case = job.case(job.config.seed)
-    changes = {"edges_added": len(case.noisy.added), "edges_removed": len(case.noisy.removed)}
-    run.metrics(changes)
+    run.metrics(case.changes)
     run.params(
         {
             "graph.n_nodes": case.clean.n_nodes,
             "graph.n_edges": case.clean.sparse("a data set").nnz // 2,
-            "graph.hash": fingerprint(case.clean.adjacency),
-            "graph.noisy_hash": fingerprint(case.noisy.graph.adjacency),
+            "graph.hash": graph_hash(case.clean),
+            "graph.noisy_hash": case.noisy_hash,
         }
     )
 
@@ -106,8 +106,8 @@ def _fit(
         scores |= _clean_scores(job, case, result)
     run.metrics(scores)
     run.tags({f"note.{key}": text for key, text in result.notes.items()})
-    outputs.write_outcome(folder, case, result, scores | changes)
-    return scores | changes
+    outputs.write_outcome(folder, case, result, scores | case.changes)
+    return scores | case.changes
 
 
 def _clean_scores(job: Job, case: Case, result: Result) -> dict[str, float]:

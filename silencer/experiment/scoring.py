@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from silencer.compute.hashing import fingerprint
+from silencer.compute.hashing import digest, fingerprint
 from silencer.compute.reuse import Memo
 from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import Graph
@@ -15,6 +17,7 @@ from silencer.core.pairs import contains, pair_codes
 from silencer.core.progress import Callback
 from silencer.method import Method, run_method
 from silencer.noise.changes import Noisy
+from silencer.noise.outside import positions_in
 from silencer.results.result import Result
 
 # One for the process, so that the trials of a study and the jobs of a sweep share pre-training.
@@ -22,9 +25,22 @@ _MEMO = Memo()
 _SCORES = {"nmi", "ami", "ari", "f1", "modularity", "modularity_clean", "n_communities"}
 
 
+def graph_hash(graph: Graph, *more: object) -> str:
+    """A hash of the edges, with their direction, the nodes' sides and any further values."""
+    if graph.sides is not None:
+        more += ("sides", graph.sides.tolist())
+    if graph.arcs is not None:
+        more += ("arcs", fingerprint(graph.arcs))
+    edges = fingerprint(graph.adjacency)
+    return digest(edges, *more) if more else edges
+
+
 @dataclass(frozen=True)
 class Case:
-    """What a method is given, and what it is judged against."""
+    """What a method is given, and what it is judged against.
+
+    Scores that compare with the clean graph are taken on the real nodes that remain.
+    """
 
     clean: Graph
     noisy: Noisy
@@ -32,6 +48,50 @@ class Case:
     seed: int
     #: Whether the method gets the graph's attributes.
     attributes: bool = False
+
+    @cached_property
+    def origin(self) -> Array:
+        """Each noisy node's position in the clean graph, and -1 for a node that noise added."""
+        return positions_in(self.clean, self.noisy.graph)
+
+    def on_noisy_nodes(self, labels: Array) -> Array:
+        """Labels of the clean graph's nodes, in the noisy graph's order. New nodes get -1."""
+        return np.where(self.origin >= 0, labels.astype(np.int64)[self.origin], -1)
+
+    @cached_property
+    def changed_nodes(self) -> dict[str, Array]:
+        """The names of the nodes that noise added, removed or gave other attributes."""
+        noisy, real = self.noisy.graph, self.origin >= 0
+        before, after = self.clean.attributes, noisy.attributes
+        if before is after:
+            altered = np.zeros(real.sum(), dtype=bool)
+        elif before is None or after is None or before.shape[1] != after.shape[1]:
+            altered = np.ones(real.sum(), dtype=bool)
+        else:
+            differ = csr_array(before)[self.origin[real]] != csr_array(after)[real]
+            altered = differ.sum(axis=1) > 0
+        return {
+            "added": noisy.nodes[~real],
+            "removed": np.delete(self.clean.nodes, self.origin[real]),
+            "altered": noisy.nodes[real][altered],
+        }
+
+    @property
+    def changes(self) -> dict[str, float]:
+        """How much the noise changed. Nodes are counted only where it changed some."""
+        edges = {"edges_added": len(self.noisy.added), "edges_removed": len(self.noisy.removed)}
+        nodes = {f"nodes_{change}": len(names) for change, names in self.changed_nodes.items()}
+        return {**edges, **(nodes if any(nodes.values()) else {})}
+
+    @cached_property
+    def noisy_hash(self) -> str:
+        """Tells apart the graphs that methods meet. It equals the clean hash if nothing changed."""
+        graph, more = self.noisy.graph, []
+        if not np.array_equal(self.origin, np.arange(self.clean.n_nodes)):
+            more.append(self.origin.tolist())
+        if len(self.changed_nodes["altered"]) and graph.attributes is not None:
+            more.append(fingerprint(csr_array(graph.attributes)))
+        return graph_hash(graph, *more)
 
     def fit(self, method: Method, callback: Callback) -> tuple[Result, dict[str, float]]:
         """The method's result and its scores. A reused step counts at its first cost."""
@@ -44,18 +104,20 @@ class Case:
         return result, self._scores(result) | {"fit_seconds": seconds}
 
     def _scores(self, result: Result) -> dict[str, float]:
-        labels, truth = np.asarray(result.labels), self.clean.truth
-        scores = {} if truth is None else agreement(truth, labels)
+        labels, truth, real = np.asarray(result.labels), self.clean.truth, self.origin >= 0
+        scores = {} if truth is None else self._agreement(truth, labels)
+        same_nodes = self.noisy.graph.nodes is self.clean.nodes
+        remaining = self.clean if same_nodes else self.clean.subgraph(self.origin[real])
         scores |= {
             "modularity": modularity(self.noisy.graph.adjacency, labels),
-            "modularity_clean": modularity(self.clean.adjacency, labels),
+            "modularity_clean": modularity(remaining.adjacency, labels[real]),
             "n_communities": result.n_communities,
         }
         for name in ("noise_share", "has_structure"):
             if (value := getattr(result, name)) is not None:
                 scores[name] = float(value)
         if (edges := result.edge_noise) is not None:
-            n = self.clean.n_nodes
+            n = self.noisy.graph.n_nodes
             added = np.sort(pair_codes(n, *self.noisy.added.T))
             scores |= _aucs(contains(added, pair_codes(n, *edges.coords)), edge_auc=edges.data)
         for name, value in result.measures.items():
@@ -64,24 +126,26 @@ class Case:
                 scores[f"method.{name}" if name in _SCORES else str(name)] = float(value)
         return scores
 
+    def _agreement(self, classes: Array, labels: Array) -> dict[str, float]:
+        """No scores, if no node with a known class remains."""
+        classes = self.on_noisy_nodes(classes)
+        return agreement(classes, labels) if (classes >= 0).any() else {}
+
     def clean_scores(self, method: Method, result: Result) -> dict[str, float]:
         """How well `result` agrees with what the method finds on the graph without noise."""
         clean = result
-        if fingerprint(self.noisy.graph.adjacency) != fingerprint(self.clean.adjacency):
+        if self.noisy_hash != graph_hash(self.clean):
             with _MEMO.active():
                 clean = run_method(
                     method, self.clean, self.k, self.seed, attributes=self.attributes
                 )
-        partition = np.asarray(clean.labels)
-        if (partition < 0).all():
-            return {}
-        scores = agreement(partition, np.asarray(result.labels))
+        scores = self._agreement(np.asarray(clean.labels), np.asarray(result.labels))
         return {f"clean_{name}": value for name, value in scores.items()}
 
     def weight_scores(self, deepest: Array) -> dict[str, float]:
         """How well a node's lowest weight, and its degree alone, tell that noise touched it."""
-        touched = np.zeros(self.clean.n_nodes, dtype=bool)
-        touched[self.noisy.added] = touched[self.noisy.removed] = True
+        touched = np.isin(self.origin, self.noisy.removed)
+        touched[self.noisy.added] = True
         return _aucs(touched, weight_auc=deepest, degree_auc=degrees(self.noisy.graph.adjacency))
 
 

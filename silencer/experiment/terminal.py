@@ -10,7 +10,8 @@ from typing import Any, TextIO, cast
 from silencer.experiment.credentials import redact
 
 _SHOWN = (
-    *("edges_added", "edges_removed", "nmi", "ami", "ari", "f1", "clean_nmi", "modularity"),
+    *("edges_added", "edges_removed", "nodes_added", "nodes_removed", "nodes_altered"),
+    *("nmi", "ami", "ari", "f1", "clean_nmi", "modularity"),
     *("n_communities", "noise_share", "edge_auc", "fit_seconds"),
 )
 

@@ -1,4 +1,4 @@
-"""DICE (Waniek et al. 2018): disconnect internally, connect externally."""
+"""DICE, after Waniek et al. (2018): disconnect internally, connect externally."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from silencer.compute.igraph_bridge import louvain
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
-from silencer.noise.changes import draw_pairs
+from silencer.noise.changes import draw_pairs, random_ends
 from silencer.noise.random import ShareOfEdges
 
 
@@ -35,9 +35,10 @@ class Dice(ShareOfEdges):
         require(labels.any() or not count, "dice needs two communities, and Louvain finds one")
         inside = edges[labels[edges // n] == labels[edges % n]]
         removed = rng.choice(inside, min(count // 2, len(inside)), replace=False)
+        uniform = random_ends(graph, np.arange(n), rng)
 
         def between(size: int) -> Array:
-            ends = rng.integers(n, size=(2, size))
+            ends = uniform(size)
             return ends[:, labels[ends[0]] != labels[ends[1]]]
 
         return np.concatenate([removed, draw_pairs(n, count - len(removed), edges, between, rng)])

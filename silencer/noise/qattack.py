@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pooch
 from filelock import FileLock
-from scipy.sparse import csr_array
 
 from silencer.compute.hashing import code_hash, digest, fingerprint
 from silencer.compute.igraph_bridge import run_seeded, to_igraph
@@ -102,19 +101,22 @@ class QAttack:
             return NoNoise().apply(graph, seed)
         runs = self.population * (2 * self.generations + 1)
         require_time(runs * A.nnz / 2 * _SECONDS_PER_EDGE, "qattack", "dice needs far less")
-        codes = _cached(f"{fingerprint(A)} {self} {seed}", lambda: self.search(graph, budget, seed))
+        sides = None if graph.sides is None else graph.sides.tolist()
+        key = digest(fingerprint(A), sides, self, seed)
+        codes = _cached(key, lambda: self.search(graph, budget, seed))
         return flip(graph, codes, stream(seed, "noise"))
 
     def search(self, graph: Graph, budget: int, seed: int) -> Array:
         """The codes of the pairs that the best attack flips."""
         # The worker process could not import a subclass from the user's script.
         settings = QAttack(*(getattr(self, field.name) for field in fields(QAttack)))
-        return run_seeded(seed, _evolve, settings, graph.sparse("qattack"), budget, seed)
+        bare = Graph(np.arange(graph.n_nodes), graph.sparse("qattack"), sides=graph.sides)
+        return run_seeded(seed, _evolve, settings, bare, budget, seed)
 
 
-def _evolve(attack: QAttack, A: csr_array, budget: int, seed: int) -> Array:
+def _evolve(attack: QAttack, graph: Graph, budget: int, seed: int) -> Array:
     rng = stream(seed, "qattack")
-    space = Rewirings(Graph(np.arange(A.shape[0]), A), rng)
+    space = Rewirings(graph, rng)
     network, weights = to_igraph(space.A)
     mean_weight = space.A.data.mean()
 
@@ -137,8 +139,8 @@ def _evolve(attack: QAttack, A: csr_array, budget: int, seed: int) -> Array:
         genes = np.hstack([genes, space.mutated(children, attack.mutation)])
         Q = np.hstack([Q, score(genes[:, len(Q) :])])
         best = np.argsort(Q, kind="stable")[: attack.population]
-        # The detector is random, and one bad run of it must not pass for a good attack:
-        # each survivor is run again, and keeps the highest Q that it has allowed.
+        # The detector is random, so a low Q may be luck. Each survivor is scored again, and
+        # keeps its highest Q.
         genes = genes[:, best]
         Q = np.maximum(Q[best], score(genes))
     return space.codes(genes[:, Q.argmin()]).ravel()

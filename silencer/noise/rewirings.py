@@ -18,7 +18,16 @@ class Rewirings:
     def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
         self.A, self.n, self.rng = graph.sparse("qattack"), graph.n_nodes, rng
         self.edges, self.degree = edge_codes(graph), np.diff(self.A.indptr)
-        self.movable = np.flatnonzero((self.degree > 0) & (self.degree < self.n - 1))
+        self.sides = graph.sides
+        partners = self.n - 1
+        if self.sides is not None:
+            #: The nodes, ordered by side, and the size of each side.
+            self.by_side, self.sizes = (
+                np.argsort(self.sides, kind="stable"),
+                np.bincount(self.sides, minlength=2),
+            )
+            partners = self.sizes[1 - self.sides]
+        self.movable = np.flatnonzero((self.degree > 0) & (self.degree < partners))
         require(len(self.movable), "qattack needs a node with a neighbour and a non-neighbour")
 
     def codes(self, genes: Array) -> Array:
@@ -53,8 +62,13 @@ class Rewirings:
         return self._accept(genes, proposed)
 
     def _around(self, u: Array) -> Array:
+        """Genes that start at the nodes `u`. On a two-mode graph, w is on the other side."""
         v = self.A.indices[self.A.indptr[u] + self.rng.integers(self.degree[u])]
-        return np.stack([u, v, self.rng.integers(self.n, size=u.shape)])
+        if self.sides is None:
+            return np.stack([u, v, self.rng.integers(self.n, size=u.shape)])
+        other = 1 - self.sides[u]
+        w = self.by_side[other * self.sizes[0] + self.rng.integers(self.sizes[other])]
+        return np.stack([u, v, w])
 
     def _allowed(self, genes: Array) -> Array:
         added = self.codes(genes)[1]

@@ -221,7 +221,7 @@ def test_large_files_are_packed_or_left_in_the_output_folder(project, monkeypatc
 
 
 def test_snapshots_are_thinned_to_their_budget(tmp_path):
-    snapshots = Snapshots(100, budget=12 * 1000)
+    snapshots = Snapshots(np.arange(100), budget=12 * 1000)
     rounds = [random_array((10, 100), density=0.2, rng=i, format="csr") for i in range(20)]
     for silenced in rounds:
         snapshots.add(silenced)
@@ -233,7 +233,7 @@ def test_snapshots_are_thinned_to_their_budget(tmp_path):
 
 
 def test_a_snapshot_beyond_the_budget_keeps_its_lowest_weights(tmp_path):
-    snapshots = Snapshots(100, budget=12 * 100)
+    snapshots = Snapshots(np.arange(100), budget=12 * 100)
     silenced = random_array((10, 100), density=0.5, rng=0, format="csr", dtype=np.float32)
     snapshots.add(silenced)
     snapshots.save(tmp_path)

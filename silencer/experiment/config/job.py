@@ -15,14 +15,23 @@ from silencer.core.graph import Graph
 from silencer.experiment import scoring
 from silencer.experiment.config.build import Builder, check_shared, construct, label_of, target_of
 from silencer.experiment.config.defaults import SHARED, register_resolver
-from silencer.experiment.config.graphs import Source, apply_noise
+from silencer.experiment.config.graphs import Source
 from silencer.experiment.config.schema import Config, Tracking, Tuning
 from silencer.experiment.credentials import redact
 from silencer.experiment.tracking.identity import data_hash
 from silencer.method import Method, check_task
 from silencer.noise.changes import Noise
+from silencer.noise.outside import apply_noise
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF
+
+# Settings that are not logged at these values, so that a run matches stored runs without them.
+_OPTIONAL = {
+    "dataset.attributes": None,
+    "dataset.attribute_columns": None,
+    "dataset.attribute_sheet": None,
+    "noise.of": "edges",
+}
 
 
 @dataclass(frozen=True)
@@ -66,9 +75,9 @@ class Job:
         if self.attributes:
             solver.params["attributes"] = True
             solver.params["method"] += "+attributes" * (_kind(config) not in NEED_ATTRIBUTES)
-        for key in ("attributes", "attribute_columns", "attribute_sheet"):
-            if task.params.get(f"dataset.{key}", "") is None:  # as in runs that had no such key
-                del task.params[f"dataset.{key}"]
+        for key, unused in _OPTIONAL.items():
+            if task.params.get(key, "") == unused:
+                del task.params[key]
         k_from = {"classes": "classes", None: "method"}.get(config.k, "setting")
         self.params = task.params | solver.params | {"k_from": k_from}
         self._task, self._solver = task, solver

@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 import silencer
 from silencer.compute.hashing import digest, fingerprint
 from silencer.core.graph import Graph
+from silencer.experiment.scoring import graph_hash
 
 
 def data_hash(graph: Graph, attributes: bool = False) -> str:
     """A hash of the graph and its truth, and of its attributes if they are used."""
     truth = None if graph.truth is None else graph.truth.tolist()
-    values = [fingerprint(graph.adjacency), graph.nodes.tolist(), truth]
+    values = [graph_hash(graph), graph.nodes.tolist(), truth]
     if attributes:
         values.append(fingerprint(csr_array(graph.attributes)))
     return digest(*values)

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import numpy as np
 from scipy.sparse import csr_array, load_npz, save_npz
 
+from silencer.core.adjacency import Array
 from silencer.core.errors import require
 
 FORMAT_VERSION = 1
@@ -17,10 +18,12 @@ _BYTES_PER_ENTRY = 12  # a row, a column and a value
 class Snapshots:
     """Keeps as many rounds as fit in the budget, spread evenly."""
 
-    def __init__(self, n_nodes: int, budget: int = _BUDGET) -> None:
+    def __init__(self, nodes: Array, budget: int = _BUDGET) -> None:
+        #: The name of the node in each column.
+        self.nodes = nodes
         self.rounds: dict[int, csr_array] = {}
         #: For each node, the most that any of its pixels has been silenced.
-        self.deepest = np.zeros(n_nodes, dtype=np.float32)
+        self.deepest = np.zeros(len(nodes), dtype=np.float32)
         self._room = budget // _BYTES_PER_ENTRY
         self._entries: list[int] = []
 
