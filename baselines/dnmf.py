@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback
-from silencer.method import need_k
+from silencer.method import Abilities
 from silencer.paper.loop import train
 from silencer.paper.models import DeepNMF
 from silencer.results.result import Result
@@ -28,9 +28,10 @@ class DNMF:
     """
 
     model: DeepNMF = field(default_factory=DeepNMF)
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
         """Return the `Result` for `graph`, as `Method.detect` describes."""
-        factors = self.model.start(graph.adjacency, need_k(k, "dnmf"), seed, callback)
+        factors = self.model.start(graph.adjacency, k, seed, callback)
         factors.W[:] = 0
         return train(graph, factors, None, self.model, callback)

@@ -13,7 +13,7 @@ from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Array, squared_rows
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback
-from silencer.method import need_k
+from silencer.method import Abilities
 from silencer.paper.loop import train
 from silencer.paper.models import DeepNMF
 from silencer.paper.models.deep import DeepFactors
@@ -65,10 +65,11 @@ class DRANMF:
     """
 
     model: DeepNMF = field(default_factory=DeepNMF)
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
         """Return the `Result` for `graph`, as `Method.detect` describes."""
-        start = self.model.start(graph.adjacency, need_k(k, "dranmf"), seed, callback)
+        start = self.model.start(graph.adjacency, k, seed, callback)
         # Reweighting starts from the least-squares fit. Straight from pre-training it locks in
         # the encoder's first residuals, and ends with a higher objective.
         with serial_blas():

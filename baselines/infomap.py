@@ -10,6 +10,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback
+from silencer.method import Abilities
 from silencer.results.result import Result
 
 from .labels import tidy
@@ -29,6 +30,7 @@ class Infomap:
     trials: int = 10
     #: Weights are raised to this power: 0 ignores them, and more than 1 stresses the heavy ones.
     weight_power: float = 1.0
+    abilities = Abilities()
 
     def __post_init__(self) -> None:
         require(self.trials >= 1, f"trials must be 1 or more, not {self.trials}")

@@ -12,6 +12,7 @@ from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
+from silencer.method import Abilities
 from silencer.results.result import Result
 
 from .labels import tidy
@@ -57,6 +58,7 @@ class Leiden:
 
     resolution: float | None = None
     passes: int = 2
+    abilities = Abilities()
 
     def __post_init__(self) -> None:
         require(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +14,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import FitError, require, require_choice
 from silencer.core.graph import Graph, from_edges
 from silencer.core.progress import Callback
-from silencer.method import need_k, run_method
+from silencer.method import run_method
 from silencer.paper.loop import train
 from silencer.paper.models.readout import read_labels
 
@@ -61,13 +62,13 @@ class RobustECD(Wrapper):
         }
 
     def searcher(
-        self, graph: Graph, k: int | None, seed: int, callback: Callback
+        self, graph: Graph, k: Any, seed: int, callback: Callback
     ) -> tuple[Array, Partition]:
         """The partition of the input graph, and the function that partitions a rewired one."""
         A = graph.sparse("rcd")
         if self.search == "warm_danmf" and isinstance(self.detector, DANMF):
             model = self.detector.model
-            fitted = model.start(A, need_k(k, "rcd"), seed, callback)
+            fitted = model.start(A, k, seed, callback)
             plain = train(graph, fitted, None, model, callback).labels
 
             def partition(B: csr_array) -> Array:

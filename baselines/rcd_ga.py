@@ -20,7 +20,7 @@ from silencer.core.metrics import modularity
 from silencer.core.pairs import contains, pair_codes
 from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
-from silencer.method import need_k
+from silencer.method import Abilities
 from silencer.noise.changes import edge_codes
 from silencer.results.result import Result
 
@@ -123,6 +123,8 @@ class RCDGA(RobustECD):
     beta_d: float = 0.16
     population: int = 20
     generations: int = 15
+    label = "rcd_ga"
+    abilities = Abilities(needs_k=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -133,9 +135,9 @@ class RCDGA(RobustECD):
         )
         require(self.generations >= 0, f"generations must be 0 or more, not {self.generations}")
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
         """Return the `Result` for `graph`, as `Method.detect` describes."""
-        A, k = graph.sparse("rcd_ga"), need_k(k, "rcd_ga")
+        A = graph.sparse("rcd_ga")
         notes = self.notes | {"search_size": f"{self.population} x {self.generations} generations"}
         with serial_blas():
             best, labels = self.evolve(graph, k, seed, callback)

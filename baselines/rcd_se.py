@@ -19,6 +19,7 @@ from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
+from silencer.method import Abilities
 from silencer.noise.changes import edge_codes
 from silencer.results.result import Result
 
@@ -86,6 +87,11 @@ class RCDSE(RobustECD):
 
     beta_a: float = 0.5
     samples: int = 10
+    label = "rcd_se"
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities() if self.search == "louvain" else super().abilities
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,6 +10,7 @@ import numpy as np
 from silencer.core.adjacency import Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
+from silencer.method import Abilities
 
 from .kmeans import KMeans
 
@@ -35,6 +36,8 @@ class SmoothedKMeans(KMeans):
     """
 
     steps: int = 4
+    label = "smoothed_kmeans"
+    abilities = Abilities(needs_k=True, needs_attributes=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,17 +10,15 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from silencer.compute.limits import require_memory
-from silencer.compute.quiet import ignoring
-from silencer.compute.threads import serial_blas
 from silencer.core.adjacency import Adjacency, Array, degrees
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback
 from silencer.core.seeds import stream
-from silencer.method import need_k
+from silencer.method import Abilities
 from silencer.results.result import Result
 
-from .labels import tidy
+from .labels import k_means
 
 # A shorter row belongs to a component that the eigenvectors miss, and holds only solver error.
 _SHORTEST_ROW = 1e-10
@@ -58,6 +56,7 @@ class Spectral:
 
     regularisation: float = 1.0
     restarts: int = 10
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
     def __post_init__(self) -> None:
         require(
@@ -66,17 +65,8 @@ class Spectral:
         )
         require(self.restarts >= 1, f"restarts must be 1 or more, not {self.restarts}")
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        from sklearn.cluster import KMeans
-        from sklearn.exceptions import ConvergenceWarning
-
-        A, k, rng = graph.adjacency, need_k(k, "spectral"), stream(seed, "spectral")
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
+        A, rng = graph.adjacency, stream(seed, "spectral")
         require_memory(8 * graph.n_nodes * (5 * k + 20), "spectral")
-        connected = degrees(A) > 0
-        rows = embed(A, k, self.regularisation, rng)[connected]
-        means = KMeans(min(k, len(rows)), n_init=self.restarts, random_state=rng.integers(2**31))
-        labels = np.full(graph.n_nodes, -1)
-        # Fewer than k distinct rows just give fewer communities.
-        with serial_blas(), ignoring(ConvergenceWarning):
-            labels[connected] = means.fit_predict(rows)
-        return Result(graph.nodes, tidy(A, labels))
+        rows = embed(A, k, self.regularisation, rng)
+        return Result(graph.nodes, k_means(rows, degrees(A) > 0, k, self.restarts, rng))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from silencer.core.adjacency import Adjacency
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback
-from silencer.method import Method, run_method
+from silencer.method import Abilities, Method, abilities_of, run_method
 from silencer.results.result import Result
 
 from .danmf import DANMF
@@ -15,6 +15,10 @@ from .danmf import DANMF
 @dataclass(frozen=True)
 class Wrapper:
     detector: Method = field(default_factory=DANMF)
+
+    @property
+    def abilities(self) -> Abilities:
+        return Abilities(needs_k=abilities_of(self.detector).needs_k)
 
     def detect_on(
         self,

@@ -7,7 +7,7 @@ from graphs import block_model, loading
 from measuring import Trial, timed
 
 import silencer
-from silencer.catalogue import METHODS, NEED_ATTRIBUTES
+from silencer.catalogue import METHODS
 
 TABLE_I = {"email": [256, 128, 42], "cora": [256, 64, 7], "pubmed": [512, 64, 3]}
 WARM_SILENCER = "silencer.Silencer(7, pretrain_iter=9, rounds=1).fit(silencer.load_dataset('cora'))"
@@ -81,7 +81,7 @@ def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
 
 def methods(trial: Trial) -> None:
     """Every method on Pubmed, with the library's defaults."""
-    for name in (name for name in METHODS if name not in NEED_ATTRIBUTES):
+    for name in (name for name in METHODS if not name.endswith("kmeans")):
         setup = METHOD.format(name=name)
         trial.show(f"pubmed: {name}", timed(setup, "run_method(method, graph, 3, 0)"))
     setup = METHOD.format(name="silencer_nmf")

@@ -27,9 +27,6 @@ METHODS = {
     "kmeans": "baselines.kmeans.KMeans",
     "smoothed_kmeans": "baselines.smoothed_kmeans.SmoothedKMeans",
 }
-#: The methods that cannot do without node attributes, and all that use them.
-NEED_ATTRIBUTES = ("kmeans", "smoothed_kmeans")
-USE_ATTRIBUTES = ("auto", *NEED_ATTRIBUTES)
 MEASURERS = ("loss", "decoys")
 
 
@@ -37,23 +34,28 @@ def load_method(
     name: str, level: int | str | None = None, measurer: str | None = None, attributes: bool = False
 ) -> "Method":
     """The method of this name with its default settings, at this level or behind this measurer."""
+    from silencer.method import abilities_of
+
     require_choice("method", name, METHODS)
     if measurer is not None:
         require_choice("measurer", measurer, MEASURERS)
-    require(level is None or name == "auto", f"only auto has levels to choose from, and not {name}")
-    require(
-        measurer != "decoys" or name != "auto",
-        "auto already measures noise with decoys; leave the measurer out, or choose another method",
-    )
-    require(attributes or name not in NEED_ATTRIBUTES, f"{name} needs node attributes")
-    require(
-        not attributes or name in USE_ATTRIBUTES or measurer == "decoys",
-        f"{name} cannot use attributes; choose auto, or put the measurer decoys before it",
-    )
     kind = resolve_name(f"silencer.{METHODS[name]}")
-    method = kind() if level is None else kind(level=level)
+    method = kind()
+    if level is not None:
+        require(abilities_of(method).has_levels, f"{name} has no levels to choose from; auto has")
+        method = kind(level=level)
     if measurer == "decoys":
         from silencer.silenced import Silenced
 
-        return Silenced(method)
+        require(
+            not abilities_of(method).scores_edges,
+            f"{name} already measures noise; leave the measurer out, or choose another method",
+        )
+        method = Silenced(method)
+    can = abilities_of(method)
+    require(attributes or not can.needs_attributes, f"{name} needs node attributes")
+    require(
+        not attributes or can.takes_attributes,
+        f"{name} cannot use attributes; choose auto, or put the measurer decoys before it",
+    )
     return method

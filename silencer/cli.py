@@ -61,22 +61,22 @@ def _detect(
     measurer: str | None,
     **reading: Any,
 ) -> None:
-    require(
-        not (edges or cleaned) or method == "auto" or measurer == "decoys",
-        f"--{'edges' if edges else 'cleaned'} needs --method auto or --measurer decoys: "
-        f"{method} scores no edges",
-    )
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
     table = reading.get("attributes")
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
     _check_outputs([output, edges, cleaned, html], inputs)
 
     from silencer.io import read_graph
-    from silencer.method import run_method
+    from silencer.method import abilities_of, run_method
     from silencer.progress_bar import progress_bar
     from silencer.results.display.summary import lines
 
     detector = load_method(method, level, measurer, table is not None)
+    require(
+        not (edges or cleaned) or abilities_of(detector).scores_edges,
+        f"--{'edges' if edges else 'cleaned'} needs --method auto or --measurer decoys: "
+        f"{method} scores no edges",
+    )
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
         result = run_method(detector, graph, k, seed, callback, table is not None)

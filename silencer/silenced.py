@@ -10,7 +10,7 @@ from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.progress import Callback, Progress
 from silencer.measurer.decoys import Decoys
 from silencer.measurer.silencing import Measurer, kept_weight, silencing_figures
-from silencer.method import Method
+from silencer.method import Abilities, Method, abilities_of, name_of, run_method
 from silencer.results.result import Result
 
 
@@ -20,6 +20,15 @@ class Silenced:
 
     method: Method
     measurer: Measurer = field(default_factory=Decoys)
+
+    @property
+    def label(self) -> str:
+        return f"{name_of(self.method)}+{name_of(self.measurer)}"
+
+    @property
+    def abilities(self) -> Abilities:
+        inner = abilities_of(self.method)
+        return replace(inner, takes_attributes=True, scores_edges=True, takes_mixed_noise=False)
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         n = graph.n_nodes
@@ -39,7 +48,9 @@ class Silenced:
 
         silenced = replace(graph, adjacency=from_edges(n, sources, targets, weights * W))
         return replace(
-            self.method.detect(silenced, k, seed, listen),
+            run_method(self.method, silenced, k, seed, listen, graph.attributes is not None),
             edge_noise=coo_array((noise, (sources, targets)), (n, n)),
             noise_share=float(noise.mean()),
+            edge_drivers={},
+            edge_likeness=None,
         )

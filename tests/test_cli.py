@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 
 from silencer import cli, read_graph
-from silencer.catalogue import NEED_ATTRIBUTES
 from silencer.io.read import FORMATS
 from tests.support.graphs_on_file import nested_groups
 
@@ -113,7 +112,7 @@ def test_the_cleaned_graph_is_written_only_where_edges_are_scored(capsys):
 @pytest.mark.parametrize("method", cli.METHODS)
 def test_every_method_runs(capsys, method):
     command = ["detect", FILE, "-k", "2", "--method", method, "--html", "r.html"]
-    if method in NEED_ATTRIBUTES:
+    if method.endswith("kmeans"):
         np.save("known.npy", np.random.default_rng(0).random((len(CLIQUES), 2)))
         command += ["--attributes", "known.npy"]
     assert cli.main(command) == 0
@@ -132,7 +131,7 @@ def test_every_method_runs(capsys, method):
         ("--method leiden --edges e.csv", "scores no edges"),
         ("--level medium", "level must be"),
         ("--level 9", "level"),
-        ("--method leiden --level 0", "only auto has levels"),
+        ("--method leiden --level 0", "leiden has no levels"),
         ("--measurer decoys", "auto already"),
         ("--html c.csv", "two results"),
         ("--html missing/r.html", "does not exist"),

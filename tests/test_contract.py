@@ -23,7 +23,7 @@ from silencer.baselines.spectral import Spectral
 from silencer.core.errors import FitError, InputError
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement
-from silencer.method import run_method
+from silencer.method import abilities_of, run_method
 from silencer.noise.mixed import Mixed
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF, ShallowNMF, Training
@@ -137,3 +137,18 @@ def test_leaves_global_random_state_alone(name):
     np.random.set_state(state[1])  # noqa: NPY002
     run_method(METHODS[name], variant_of(PLANTED), 2, seed=1)
     assert draws() == expected
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_method_does_what_it_declares(name):
+    can, result = abilities_of(METHODS[name]), outcome(METHODS[name], variant_of(PLANTED))
+    assert can.needs_k == (name not in CHOOSE_K)
+    assert can.takes_mixed_noise == (name not in NEED_SPARSE)
+    assert can.scores_edges == (result.edge_noise is not None)
+    assert can.has_levels == bool(result.hierarchy)
+
+
+def test_a_wrapper_needs_k_only_if_what_it_runs_does():
+    for method in ND(Leiden()), RCDSE(search="louvain", samples=1):
+        assert outcome(method, variant_of(PLANTED), k=None).n_communities == 2
+    assert "nmf+decoys needs k" in outcome(Silenced(NMF()), variant_of(PLANTED), k=None)

@@ -16,6 +16,7 @@ from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
 from silencer.core.wording import counted
+from silencer.method import Abilities
 from silencer.results.result import Result
 
 _STEPS = 4
@@ -44,6 +45,7 @@ class Auto:
 
     silence: bool = True
     level: int | str | None = None
+    abilities = Abilities(takes_attributes=True, scores_edges=True, has_levels=True)
 
     def __post_init__(self) -> None:
         is_number = isinstance(self.level, Integral) and int(self.level) >= 0

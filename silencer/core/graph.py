@@ -199,7 +199,7 @@ class Graph:
         if isinstance(self.adjacency, SparseLowRank):
             raise InputError(
                 f"{user} needs a sparse graph, and mixed noise joins every pair of nodes; "
-                "silencer, silencer_nmf, nmf, danmf and spectral accept it"
+                "choose a method that takes it, such as silencer"
             )
         return self.adjacency
 

@@ -15,7 +15,7 @@ from silencer.core.progress import Callback, Progress, ignore
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io.convert import GraphLike, as_graph
 from silencer.measurer import Decoys, Measurer
-from silencer.method import Method, need_k, run_method
+from silencer.method import Abilities, Method, run_method
 from silencer.paper.loop import train
 from silencer.paper.models import MODELS, BaseModel, DeepNMF, Model
 from silencer.paper.schedulers import SCHEDULERS, Scheduler
@@ -214,7 +214,9 @@ class _Fitting:
     model: Model
     scheduler: Scheduler | None
     factors: BaseModel = field(init=False)
+    label = "Silencer"
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        self.factors = self.model.start(graph.adjacency, need_k(k, "Silencer"), seed, callback)
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
+        self.factors = self.model.start(graph.adjacency, k, seed, callback)
         return train(graph, self.factors, self.scheduler, self.model, callback)

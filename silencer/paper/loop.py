@@ -9,7 +9,7 @@ from silencer.compute.threads import serial_blas
 from silencer.core.errors import FitError
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
-from silencer.method import need_k
+from silencer.method import Abilities
 from silencer.paper.models import DeepNMF, ShallowNMF
 from silencer.paper.models.base import BaseModel, Model, Stopping
 from silencer.paper.models.readout import read_labels
@@ -74,6 +74,7 @@ class Silencing:
 
     model: Model = field(default_factory=DeepNMF)
     scheduler: Scheduler | None = field(default_factory=Soft)
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
     @property
     def label(self) -> str:
@@ -83,9 +84,9 @@ class Silencing:
         name = "nmf" if isinstance(self.model, ShallowNMF) else type(self.model).__name__.lower()
         return f"silencer_{name}" if self.scheduler else name
 
-    def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
         """Return the `Result` for `graph`, as `Method.detect` describes."""
-        factors = self.model.start(graph.adjacency, need_k(k, self.label), seed, callback)
+        factors = self.model.start(graph.adjacency, k, seed, callback)
         return train(graph, factors, self.scheduler, self.model, callback)
 
 

@@ -38,8 +38,8 @@ class Findings:
     #: The graph that the method was given. `run_method` sets it.
     graph: Graph | None = None
     #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
-    #: edge, in the order of `edge_noise`'s entries. The kinds are "paths", "degrees",
-    #: "communities", "weight" and "attributes".
+    #: edge, in the order of `edge_noise`'s entries. A reason gives the facts behind "paths",
+    #: "degrees", "communities", "weight" and "attributes", and any other kind by its name.
     edge_drivers: Mapping[str, Array] = field(default_factory=dict)
     #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
     edge_likeness: Array | None = None

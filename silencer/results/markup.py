@@ -151,7 +151,7 @@ def _of_edges(edges: EdgeTable, graph: Graph) -> list[_Attribute]:
     attributes = [_given(name, values) for name, values in given.items()]
     for name, values in edges.columns.items():
         if name == "reason":
-            sentences = texts(edges.sentences)
+            sentences = texts(map(_escaped, edges.sentences))
             attributes.append(_Attribute(free_name(name, given), "string", values, sentences))
         elif not name.endswith("_degree"):
             attributes.append(_Attribute(free_name(name, given), _TYPES[values.dtype.kind], values))

@@ -34,7 +34,7 @@ def reasons(facts: Facts, drivers: Mapping[str, Array]) -> tuple[Array, list[str
     numbers = np.zeros((len(drivers), len(suspect)), np.int32)
     strength = np.zeros(numbers.shape, np.float32)
     for row, (kind, driver) in enumerate(drivers.items()):
-        codes, words = _KINDS[kind](facts)
+        codes, words = _KINDS[kind](facts) if kind in _KINDS else _other(kind, facts)
         said = (codes > 0) & (driver >= _LEAST)
         distinct, places = np.unique(codes[said], return_inverse=True)
         numbers[row, said], strength[row, said] = len(clauses) + 1 + places, driver[said]
@@ -113,6 +113,11 @@ def _attributes(facts: Facts) -> Clause:
     known = likeness[~np.isnan(likeness)]
     unlike = (likeness <= 0) | (likeness < (np.median(known) if len(known) else 0))
     return unlike.astype(np.int8), lambda _: "the attributes are unlike"
+
+
+def _other(kind: str, facts: Facts) -> Clause:
+    """A kind of evidence that an outside method has named."""
+    return np.ones(len(facts["weight"]), np.int8), lambda _: f"it is unusual in {kind}"
 
 
 _KINDS: dict[str, Callable[[Facts], Clause]] = {

@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
-from silencer.catalogue import METHODS, NEED_ATTRIBUTES, USE_ATTRIBUTES
 from silencer.compute.hashing import code_hash
 from silencer.core.errors import require
 from silencer.core.graph import Graph
@@ -19,7 +18,7 @@ from silencer.experiment.config.graphs import Source
 from silencer.experiment.config.schema import Config, Tracking, Tuning
 from silencer.experiment.credentials import redact
 from silencer.experiment.tracking.identity import data_hash
-from silencer.method import Method, check_task
+from silencer.method import Method, abilities_of, check_task
 from silencer.noise.changes import Noise
 from silencer.noise.outside import apply_noise
 from silencer.paper.loop import Silencing
@@ -70,11 +69,13 @@ class Job:
             task.params.pop("dataset.seed", None)  # it equals the run's seed, which is logged
         self.noise: Noise = task.build(config.noise, "noise", config.noise.get("first", ()))
         self.method = _build_method(config, solver)
-        #: Whether the method gets the data set's attributes.
-        self.attributes = _takes_attributes(config)
+        can, label = abilities_of(self.method), solver.params["method"]
+        require(config.attributes or not can.needs_attributes, f"{label} needs attributes=true")
+        #: Whether the method gets the attributes. If it cannot use them, they are no part of a run.
+        self.attributes = config.attributes and can.takes_attributes
         if self.attributes:
             solver.params["attributes"] = True
-            solver.params["method"] += "+attributes" * (_kind(config) not in NEED_ATTRIBUTES)
+            solver.params["method"] += "+attributes" * (not can.needs_attributes)
         for key, unused in _OPTIONAL.items():
             if task.params.get(key, "") == unused:
                 del task.params[key]
@@ -142,25 +143,6 @@ class Job:
 
 def _text(value: Any, number_format: str) -> str:
     return format(value, number_format) if isinstance(value, float) else redact(str(value))
-
-
-def _kind(config: Config) -> str | None:
-    """The catalogue's name for the method's class, whatever its label; None for a user's class."""
-    target = target_of(config.method, "method")
-    path = f"{target.__module__}.{target.__name__}"
-    for name, entry in METHODS.items():
-        module, _, kind = entry.rpartition(".")
-        if path.startswith(f"silencer.{module}.") and path.endswith(f".{kind}"):
-            return name
-    return None
-
-
-def _takes_attributes(config: Config) -> bool:
-    """Like any setting, `attributes` is no part of a run whose method cannot use it."""
-    kind = _kind(config)
-    require(config.attributes or kind not in NEED_ATTRIBUTES, f"{kind} needs attributes=true")
-    can_use = kind in (None, *USE_ATTRIBUTES) or config.measurer != {"name": "loss"}
-    return config.attributes and can_use
 
 
 def _build_method(config: Config, builder: Builder) -> Method:
