@@ -36,8 +36,8 @@ def positions_in(other: Graph, graph: Graph) -> Array:
         return np.arange(graph.n_nodes)
     exact = {name: i for i, name in enumerate(other.nodes.tolist())}
     # NumPy turns numbers into text when a name such as "spam" is appended to them.
-    known = {str(name): i for name, i in exact.items()} | exact
-    return np.array([known.get(name, -1) for name in graph.nodes.tolist()], dtype=np.int64)
+    as_text = {str(name): i for name, i in exact.items()}
+    return np.array([exact.get(name, as_text.get(str(name), -1)) for name in graph.nodes.tolist()])
 
 
 def _completed(graph: Graph, clean: Graph) -> Graph:
