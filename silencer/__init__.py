@@ -1,7 +1,14 @@
 """Community detection for networks whose edges cannot be trusted."""
 
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# Libraries that are loaded later need these two, which a thread cannot import once the main
+# thread has ended.
+with suppress(RuntimeError):
+    import_module("concurrent.futures.process")
+    import_module("concurrent.futures.thread")
 
 __all__ = [
     "FitError",

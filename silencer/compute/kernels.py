@@ -5,10 +5,33 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from silencer.compute.hashing import code_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Compiling(event.Listener):
+    """Lifts NUMBA_DISABLE_JIT while a kernel is made or compiled; the user's code keeps it.
+
+    Kernels cannot run as plain Python, which has other integers and no vector instructions.
+    """
+
+    def __init__(self) -> None:
+        self._saved: list[int] = []
+
+    def on_start(self, _: event.Event) -> None:
+        self._saved.append(vars(numba.config)["DISABLE_JIT"])
+        vars(numba.config)["DISABLE_JIT"] = 0
+
+    def on_end(self, _: event.Event) -> None:
+        vars(numba.config)["DISABLE_JIT"] = self._saved.pop()
+
+
+if vars(numba.config)["DISABLE_JIT"]:
+    event.register("numba:compiler_lock", _Compiling())
 
 
 def kernel(function: Function) -> Function:
@@ -20,7 +43,8 @@ def kernel(function: Function) -> Function:
     # from another. It names its cache after the function, so the name carries a hash of them all.
     function.__qualname__ += f"_{code_hash([function.__module__])}"
     options = {"reassoc", "contract", "arcp", "nsz"}
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=options)(function)
+    with global_compiler_lock:
+        compiled = numba.njit(nogil=True, error_model="numpy", fastmath=options)(function)
     with suppress(RuntimeError):  # nowhere is writable, so every process compiles
         compiled.enable_caching()
     return cast(Function, compiled)

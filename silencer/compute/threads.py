@@ -5,10 +5,11 @@ compiles quickly, survives a fork and does not spin while other jobs need the co
 """
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from concurrent import futures
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial, reduce
 from operator import call, iadd
 from typing import Any
@@ -25,8 +26,8 @@ _THREADS = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(max(_THREADS - 1, 1))
+def _pool(process: int) -> futures.Executor:
+    return futures.ThreadPoolExecutor(max(_THREADS - 1, 1))
 
 
 def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
@@ -41,12 +42,14 @@ def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
         finally:
             calls.clear()  # after an error or Ctrl-C, the other threads stop too
 
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(_THREADS, len(calls)) - 1)]
+    helpers = []
+    with suppress(RuntimeError):  # once the main thread has ended, pools take no work
+        helpers = [_pool(os.getpid()).submit(work) for _ in range(min(_THREADS, len(calls)) - 1)]
     work()
     for helper in helpers:
         if not helper.cancel():
             helper.result()
-    # A cancelled helper waits in the queue of a busy pool, so `work` must be left holding nothing.
+    # A busy pool still refers to a cancelled `work`, and through it to `results`, so empty that.
     return [results.pop(place) for place in range(len(results))]
 
 
@@ -89,51 +92,23 @@ def summed_over_rows(function: Callable[..., Any], rows: int, work: float, *argu
 
 
 @cache
-def _libraries() -> ThreadpoolController:
+def _blas() -> ThreadpoolController:
     import scipy.linalg  # noqa: F401  (SciPy has a BLAS of its own, which must be loaded by now)
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
 
 
-def _one_blas_thread() -> AbstractContextManager[Any]:
-    return _libraries().limit(limits=1, user_api="blas")
-
-
-class _SharedLimit:
-    """Holds the process's limit from the first caller's entry until the last one's exit.
-
-    threadpoolctl lets only the thread that set such a limit lift it, so a thread of our own does
-    both.
-    """
-
-    def __init__(self) -> None:
-        self._keeper, self._limit, self._inside = ThreadPoolExecutor(1), ExitStack(), 0
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        entered = self._keeper.submit(self._count, 1)
-        try:
-            entered.result()
-            yield
-        finally:
-            self._keeper.submit(self._count, -1).result()
-
-    def _count(self, change: int) -> None:
-        self._inside += change
-        if not self._inside:
-            self._limit.close()
-        elif self._inside == change:
-            self._limit.enter_context(_one_blas_thread())
-
-
-_limits: dict[int, _SharedLimit] = {}
+@cache
+def _limiting(process: int) -> threading.Lock:
+    return threading.Lock()
 
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
     """Keep BLAS to one thread: its idle threads spin, and starve the kernels' threads."""
-    # A forked child has none of its parent's threads, and so needs a keeper of its own.
-    shared = _limits.setdefault(os.getpid(), _SharedLimit())
-    # The second limit is for a BLAS that has one for each thread.
-    with shared.held(), _one_blas_thread():
+    with ExitStack() as limit:
+        # Of two overlapping calls, the second must not note the first's limit and restore it.
+        with _limiting(os.getpid()):
+            if any(library["num_threads"] != 1 for library in _blas().info()):
+                limit.enter_context(_blas().limit(limits=1))
         yield

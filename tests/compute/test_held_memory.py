@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from silencer.compute import threads
 def test_arrays_are_freed_while_the_pool_is_busy(monkeypatch):
     monkeypatch.setattr(threads, "_THREADS", 2)
     release = threading.Event()
-    with threads.ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(1) as pool:
         monkeypatch.setattr(threads, "_pool", lambda process: pool)
         pool.submit(release.wait)
         array = np.arange(4)

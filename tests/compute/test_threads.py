@@ -22,7 +22,7 @@ def overlap(first, second, observe):
     return during, observe()
 
 
-def test_blas_gets_its_threads_back_when_the_last_of_two_overlapping_calls_ends():
+def test_blas_gets_its_threads_back_after_two_overlapping_calls():
     # Only a limit that no live thread has set leaves every thread free to change it.
     with ThreadPoolExecutor(1) as setter:
         earlier = setter.submit(threadpool_limits, 2, "blas").result()
@@ -31,8 +31,8 @@ def test_blas_gets_its_threads_back_when_the_last_of_two_overlapping_calls_ends(
         with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
             one.submit(first.__enter__).result()
             other.submit(second.__enter__).result()
-            one.submit(first.__exit__, None, None, None).result()
             assert blas_threads() == {1}
+            one.submit(first.__exit__, None, None, None).result()
             other.submit(second.__exit__, None, None, None).result()
             assert blas_threads() == {2}
     finally:

@@ -1,6 +1,8 @@
 import os
 import random
-import sys
+import signal
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import igraph
@@ -33,9 +35,17 @@ def test_errors_come_back_and_printing_does_no_harm():
 
 
 def test_a_worker_that_dies_is_reported_and_replaced():
-    with pytest.raises(FitError, match="status 3"):
-        call_in_worker(sys.exit, 3)
+    with pytest.raises(FitError, match="died"):
+        call_in_worker(os._exit, 3)
     assert call_in_worker(abs, -2) == 2
+
+
+def test_ctrl_c_ends_a_long_call_at_once():
+    worker, start = call_in_worker(os.getpid), time.monotonic()
+    threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        call_in_worker(time.sleep, 100)
+    assert call_in_worker(os.getpid) != worker and time.monotonic() < start + 50
 
 
 def test_progress_arrives_and_an_interrupted_call_leaves_no_stale_answer():
