@@ -117,14 +117,19 @@ class Case:
             if (value := getattr(result, name)) is not None:
                 scores[name] = float(value)
         if (edges := result.edge_noise) is not None:
-            n = self.noisy.graph.n_nodes
-            added = np.sort(pair_codes(n, *self.noisy.added.T))
-            scores |= _aucs(contains(added, pair_codes(n, *edges.coords)), edge_auc=edges.data)
+            scores |= _aucs(self._is_false(*edges.coords), edge_auc=edges.data)
         for name, value in result.measures.items():
             if isinstance(value, Real | np.bool_):
                 # A method's own figure never stands in for a score.
                 scores[f"method.{name}" if name in _SCORES else str(name)] = float(value)
         return scores
+
+    def _is_false(self, sources: Array, targets: Array) -> Array:
+        """Whether the noise added these edges, or the data set knows them to be false."""
+        false, n = self.noisy.added, self.noisy.graph.n_nodes
+        if (known := self.clean.false_edges) is not None:
+            false = np.vstack([false, positions_in(self.noisy.graph, self.clean)[known]])
+        return contains(np.sort(pair_codes(n, *false.T)), pair_codes(n, sources, targets))
 
     def _agreement(self, classes: Array, labels: Array) -> dict[str, float]:
         """No scores, if no node with a known class remains."""

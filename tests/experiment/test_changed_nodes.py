@@ -9,17 +9,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array, triu
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from silencer import Graph, InputError, load_dataset
 from silencer.experiment.report import write_report
 from silencer.noise.outside import apply_noise
+from silencer.noise.random import Add
 from tests.support.running import QUICK, add_method, artifacts, experiment, runs
 
 KARATE = load_dataset("karate")
 NOISES = """
 from dataclasses import replace
 import networkx, numpy as np, silencer
+from silencer.noise.random import Add
 
 class Churn:
     def apply(self, graph, seed):
@@ -33,6 +35,10 @@ class Shuffle:
     def apply(self, graph, seed):
         return replace(graph, attributes=np.random.default_rng(seed).permutation(graph.attributes))
 
+def attacked():
+    noisy = Add().apply(silencer.load_dataset("karate"), 5)
+    return replace(noisy.graph, false_edges=noisy.added)
+
 def cliques():
     A, truth = np.kron(np.eye(2), np.ones((20, 20))), np.arange(40) // 20
     return silencer.Graph(np.arange(40), A, truth, attributes=np.eye(2)[truth])
@@ -42,7 +48,8 @@ def cliques():
 @pytest.fixture
 def own(project):
     Path("own_noises.py").write_text(NOISES)
-    for group, name in [("noise", "Churn"), ("noise", "Shuffle"), ("dataset", "cliques")]:
+    for name in ("Churn", "Shuffle", "cliques", "attacked"):
+        group = "dataset" if name.islower() else "noise"
         Path("extra", group).mkdir(parents=True, exist_ok=True)
         text = f"name: {name.lower()}\n_target_: own_noises.{name}"
         Path("extra", group, f"{name.lower()}.yaml").write_text(text)
@@ -90,6 +97,19 @@ def test_the_method_meets_the_changed_attributes(own):
     assert shuffled.metrics["nodes_altered"] == moved.sum()
     assert clean.params["graph.hash"] == clean.params["graph.noisy_hash"]
     assert shuffled.params["graph.hash"] != shuffled.params["graph.noisy_hash"]
+
+
+@pytest.mark.parametrize("noise", ["none", "churn"])
+def test_a_data_sets_own_false_edges_are_scored(noise, own):
+    assert not experiment(*own, "dataset=attacked", f"noise={noise}", "method=auto")
+    edges = pd.read_csv(artifacts(runs()[0]) / "suspect_edges.csv", dtype=str)
+    known = [set(map(str, pair)) for pair in KARATE.nodes[Add().apply(KARATE, 5).added]]
+    false = [
+        set(pair) in known or "spam" in pair
+        for pair in zip(edges.source, edges.target, strict=True)
+    ]
+    expected = roc_auc_score(false, edges.noise_probability.astype(float))
+    assert runs()[0].data.metrics["edge_auc"] == pytest.approx(expected, abs=0.01)
 
 
 def returning(changed, clean):

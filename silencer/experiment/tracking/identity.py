@@ -17,6 +17,8 @@ def data_hash(graph: Graph, attributes: bool = False) -> str:
     """A hash of the graph and its truth, and of its attributes if they are used."""
     truth = None if graph.truth is None else graph.truth.tolist()
     values = [graph_hash(graph), graph.nodes.tolist(), truth]
+    if graph.false_edges is not None:
+        values.append(graph.false_edges.tolist())
     if attributes:
         values.append(fingerprint(csr_array(graph.attributes)))
     return digest(*values)
