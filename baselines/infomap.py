@@ -16,8 +16,8 @@ from silencer.results.result import Result
 from .labels import tidy
 
 
-def _partition(A: csr_array, trials: int, weight_power: float) -> Array:
-    network, weights = to_igraph(A)
+def _partition(A: csr_array, directed: bool, trials: int, weight_power: float) -> Array:
+    network, weights = to_igraph(A, directed)
     weights = weights and ((np.array(weights) / max(weights)) ** weight_power).tolist()
     return np.array(network.community_infomap(weights, trials=trials).membership)
 
@@ -31,6 +31,7 @@ class Infomap:
     #: Weights are raised to this power: 0 ignores them, and more than 1 stresses the heavy ones.
     weight_power: float = 1.0
     abilities = Abilities()
+    follows_arcs = False
 
     def __post_init__(self) -> None:
         require(self.trials >= 1, f"trials must be 1 or more, not {self.trials}")
@@ -41,5 +42,14 @@ class Infomap:
 
     def detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         A = graph.sparse("infomap")
-        labels = run_seeded(seed, _partition, A, self.trials, self.weight_power)
+        links = (graph.arcs, True) if self.follows_arcs and graph.arcs is not None else (A, False)
+        labels = run_seeded(seed, _partition, *links, self.trials, self.weight_power)
         return Result(graph.nodes, tidy(A, labels))
+
+
+@dataclass(frozen=True)
+class DirectedInfomap(Infomap):
+    """Infomap whose walk follows the arcs. On a graph without arcs it is `Infomap`."""
+
+    label = "infomap_directed"
+    follows_arcs = True

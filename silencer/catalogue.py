@@ -23,6 +23,7 @@ METHODS = {
     "rcd_se": "baselines.rcd_se.RCDSE",
     "leiden": "baselines.leiden.Leiden",
     "infomap": "baselines.infomap.Infomap",
+    "infomap_directed": "baselines.infomap.DirectedInfomap",
     "spectral": "baselines.spectral.Spectral",
     "kmeans": "baselines.kmeans.KMeans",
     "smoothed_kmeans": "baselines.smoothed_kmeans.SmoothedKMeans",

@@ -4,20 +4,15 @@ import argparse
 import logging
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from silencer.catalogue import MEASURERS, METHODS, load_method
 from silencer.compute.process import as_command
-from silencer.core.errors import SilencerError, require
+from silencer.core.errors import InputError, SilencerError, require
 from silencer.experiment.commands import add_commands
 from silencer.reader_arguments import add_reader_arguments
-
-if TYPE_CHECKING:
-    from silencer.core.graph import Graph
-    from silencer.results.result import Result
 
 _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
@@ -35,17 +30,43 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with as_command():
         try:
             options.pop("command")(**options)
-        except SilencerError as error:
-            log.error("silencer: %s", " ".join(str(error).splitlines()))
-            return 1
-        except MemoryError:
-            log.error("silencer: the graph does not fit in this machine's memory")
-            return 1
         except BrokenPipeError:  # a reader such as `head` has seen enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()
         except KeyboardInterrupt:
             return 130
+        except Exception as error:
+            if not (cause := _cause(error)):
+                raise
+            log.error("silencer: %s", " ".join(cause.splitlines()))
+            return 1
     return 0
+
+
+def _cause(error: Exception) -> str | None:
+    """What to tell the user, unless the error is a fault of the program's."""
+    if isinstance(error, SilencerError):
+        return str(error)
+    if sys.platform != "win32":
+        import resource
+
+        # Under a limit, a library may also fail to load, and a thread to start.
+        limits = {
+            resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)
+        }
+        limits.discard(resource.RLIM_INFINITY)
+        symptoms = MemoryError | ImportError | OSError | RuntimeError | SystemError
+        if limits and isinstance(error, symptoms):
+            return (
+                f"memory is limited to {min(limits) / 1e6:,.0f} MB, and this failed: {error!r:.200}"
+            )
+    if isinstance(error, MemoryError):
+        return "the graph does not fit in this machine's memory"
+    return str(error) if isinstance(error, OSError) else None
+
+
+def _discard_output() -> None:
+    """Python would try again, as it exits, to write what standard output did not take."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _detect(
@@ -64,11 +85,16 @@ def _detect(
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
     table = reading.get("attributes")
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
-    _check_outputs([output, edges, cleaned, html], inputs)
+    _check_outputs(
+        [*filter(None, [output, edges, cleaned, html])], [*filter(None, inputs)], not output
+    )
 
     from silencer.io import read_graph
+    from silencer.io.drafts import write_files
+    from silencer.io.write import encoded
     from silencer.method import abilities_of, run_method
     from silencer.progress_bar import progress_bar
+    from silencer.results import files
     from silencer.results.display.summary import lines
 
     detector = load_method(method, level, measurer, table is not None)
@@ -80,62 +106,69 @@ def _detect(
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
         result = run_method(detector, graph, k, seed, callback, table is not None)
-    page = None
+    for line in lines(result):
+        log.info("%s", line)
+
+    contents: list[tuple[Path, Iterable[bytes]]] = []
+    if output:
+        contents.append((output, files.communities_file(result, output)))
+    if edges:
+        contents.append((edges, files.suspects_file(result)))
+    if cleaned:
+        kept = result.cleaned()
+        log.info("Cleaned: %s", kept.summary)
+        contents.append((cleaned, files.cleaned_file(result, kept, cleaned)))
     if html:
         from silencer.results.display.page.report import render
 
         run = f"{method}{' with decoys' * (measurer == 'decoys')}, seed {seed}"
-        page = render(graph, result, file.name, f"Read {file.name}: {graph.summary}", run)
-    for line in lines(result):
-        log.info("%s", line)
-    _write(graph, result, output, edges, cleaned, html, page)
-
-
-def _write(
-    graph: "Graph",
-    result: "Result",
-    output: Path | None,
-    edges: Path | None,
-    cleaned: Path | None,
-    html: Path | None,
-    page: str | None,
-) -> None:
-    from silencer.io import write
-    from silencer.results import files
-
-    # No file takes its place until all of them are complete.
-    with ExitStack() as drafts:
-        if edges:
-            files.write_suspects(result, drafts.enter_context(write.atomic(edges)))
-        if cleaned:
-            log.info("%s", files.write_cleaned(result, drafts.enter_context(write.atomic(cleaned))))
-        if html and page:
-            write.write_text([page], drafts.enter_context(write.atomic(html)))
-        if output and output.suffix.lower() in files.NETWORK_SUFFIXES:
-            files.write_network(graph, result, output)
-        elif output:
-            files.write_communities(result, output)
+        reading_line = f"Read {file.name}: {graph.summary}"
+        page = render(result.given_graph(), result, file.name, reading_line, run)
+        contents.append((html, [encoded(page)]))
+    write_files(contents)
     if not output:
-        sys.stdout.buffer.writelines(map(str.encode, files.communities_csv(result)))
+        _print(files.communities_file(result))
+
+
+def _print(pieces: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(pieces)
         sys.stdout.buffer.flush()
+    except OSError as error:
+        _discard_output()
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"standard output cannot be written: {error.strerror}") from error
 
 
-def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+def _check_outputs(outputs: list[Path], inputs: list[Path], prints: bool) -> None:
     """Refuse, before any work, a result that could not be saved or would replace a needed file."""
-    taken = [(path, "is an input, and would be overwritten") for path in inputs if path]
-    for path in filter(None, outputs):
-        for other, cause in taken:
-            linked = path.exists() and other.exists() and path.samefile(other)
-            require(not linked and path.resolve() != other.resolve(), f"{path} {cause}")
-        folder = path.resolve().parent
+    from silencer.io.drafts import is_stream
+
+    results = [Path("/dev/stdout")] * prints
+    for path in outputs:
+        for other in filter(Path.is_file, inputs):
+            require(not _same(path, other), f"{path} is an input, and would be overwritten")
+        for other in results:
+            shared = is_stream(path) and is_stream(other)
+            require(shared or not _same(path, other), f"{path} is given for two results")
+        results.append(path)
+        folder = Path(os.path.realpath(path)).parent
         require(not path.is_dir(), f"{path} is a folder, and a file's name is needed")
         require(path.exists() or folder.is_dir(), f"{path}: the folder {folder} does not exist")
-        require(os.access(path if path.exists() else folder, os.W_OK), f"{path} cannot be written")
+        require(
+            is_stream(path) or os.access(path if path.exists() else folder, os.W_OK),
+            f"{path} cannot be written",
+        )
         require(
             path.suffix.lower() not in (".xlsx", ".gz", ".gml", ".net", ".json"),
             f"{path}: results are written as CSV, or with -o and --cleaned as .graphml or .gexf",
         )
-        taken.append((path, "is given for two results"))
+
+
+def _same(path: Path, other: Path) -> bool:
+    if path.exists() and other.exists():
+        return path.samefile(other)
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,18 +1,20 @@
 """Every method on the same awkward graphs: a label per node or a clear refusal."""
 
 import random
+from pkgutil import resolve_name
 
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
 
+from silencer import catalogue
 from silencer.auto import Auto
 from silencer.baselines.danmf import DANMF
 from silencer.baselines.dnmf import DNMF
 from silencer.baselines.dranmf import DRANMF
 from silencer.baselines.edmot import EdMot
-from silencer.baselines.infomap import Infomap
+from silencer.baselines.infomap import DirectedInfomap, Infomap
 from silencer.baselines.leiden import Leiden
 from silencer.baselines.nd import ND
 from silencer.baselines.ne import NE
@@ -23,12 +25,13 @@ from silencer.baselines.spectral import Spectral
 from silencer.core.errors import FitError, InputError
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement
-from silencer.method import abilities_of, run_method
+from silencer.method import Abilities, abilities_of, run_method
 from silencer.noise.mixed import Mixed
 from silencer.paper.loop import Silencing
 from silencer.paper.models import DeepNMF, ShallowNMF, Training
 from silencer.silenced import Silenced
 from tests.support.graphs import graph_of
+from tests.support.running import CHECKOUT
 
 SHORT = {"pretrain_iter": 20, "rounds": 4, "sweeps": 25}
 DEEP = DeepNMF(**SHORT)
@@ -46,12 +49,13 @@ METHODS = {
     "rcd_se": RCDSE(DANMF(DEEP), samples=1),
     "leiden": Leiden(),
     "infomap": Infomap(),
+    "infomap_directed": DirectedInfomap(),
     "leiden+decoys": Silenced(Leiden()),
     "spectral": Spectral(restarts=2),
     "auto": Auto(),
 }
 NEED_SPARSE = {"nd", "ne", "edmot", "rcd_ga", "rcd_se", "leiden", "auto"}
-CHOOSE_K = {"auto", "leiden", "infomap", "leiden+decoys"}
+CHOOSE_K = {"auto", "leiden", "infomap", "infomap_directed", "leiden+decoys"}
 NEED_SPARSE |= CHOOSE_K
 
 
@@ -152,3 +156,16 @@ def test_a_wrapper_needs_k_only_if_what_it_runs_does():
     for method in ND(Leiden()), RCDSE(search="louvain", samples=1):
         assert outcome(method, variant_of(PLANTED), k=None).n_communities == 2
     assert "nmf+decoys needs k" in outcome(Silenced(NMF()), variant_of(PLANTED), k=None)
+
+
+def test_the_docs_list_the_abilities_as_they_are_declared():
+    page = (CHECKOUT / "docs/rivals.md").read_text("utf-8")
+    declared = {
+        name: vars(abilities_of(resolve_name(f"silencer.{path}")()))
+        for name, path in catalogue.METHODS.items()
+    }
+    for ability in vars(Abilities()):
+        wanted = ability != "needs_k"
+        row = ability.replace("_", " ").capitalize() if wanted else "Works without k"
+        names = ", ".join(f"`{name}`" for name, can in declared.items() if can[ability] == wanted)
+        assert f"| {row} | {names} |" in page

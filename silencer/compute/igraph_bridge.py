@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, find
 
 from silencer.compute.worker import call_in_worker
 from silencer.core.adjacency import Array
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 
-def to_igraph(A: csr_array) -> tuple["igraph.Graph", list[float] | None]:
-    """The graph, with its edges in the order of `edge_list`, and their weights if they differ."""
+def to_igraph(A: csr_array, directed: bool = False) -> tuple["igraph.Graph", list[float] | None]:
+    """The graph, and its weights if they differ. Undirected edges have `edge_list`'s order."""
     import igraph
 
-    sources, targets, weights = edge_list(A)
-    network = igraph.Graph(A.shape[0], np.column_stack([sources, targets]))
+    sources, targets, weights = find(A) if directed else edge_list(A)
+    network = igraph.Graph(A.shape[0], np.column_stack([sources, targets]), directed)
     return network, weights.tolist() if np.ptp(weights) else None
 
 

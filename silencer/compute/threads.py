@@ -105,7 +105,10 @@ def _limiting(process: int) -> threading.Lock:
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Keep BLAS to one thread: its idle threads spin, and starve the kernels' threads."""
+    """Keep BLAS to one thread: its idle threads spin, and starve the kernels' threads.
+
+    On two busy cores, `auto` takes 1.5 CPU seconds on pubmed with this, and 4 or more without.
+    """
     with ExitStack() as limit:
         # Of two overlapping calls, the second must not note the first's limit and restore it.
         with _limiting(os.getpid()):

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from silencer.core.adjacency import Array
-from silencer.core.graph import edge_list
+from silencer.core.graph import Graph, edge_list
 from silencer.results.findings import Findings
 from silencer.results.reasons import reasons
 
@@ -32,15 +32,18 @@ class EdgeTable:
 
 
 def node_columns(result: Findings) -> Columns:
-    """The community, the confidence, which is NaN where it is undefined, and any levels."""
+    """The community, the confidence, which is NaN where it is undefined, any levels and sides."""
     labels = np.asarray(result.labels)
     known = np.nan if result.confidence is None else np.asarray(result.confidence, np.float64)
     levels = {f"level_{number}": level.labels for number, level in enumerate(result.hierarchy)}
-    return {"community": labels, "confidence": np.where(labels >= 0, known, np.nan)} | levels
+    columns = {"community": labels, "confidence": np.where(labels >= 0, known, np.nan)} | levels
+    if result.graph is not None and result.graph.sides is not None:
+        columns["side"] = result.graph.sides
+    return columns
 
 
 def edge_table(result: Findings) -> EdgeTable:
-    """Every edge with its evidence. Scored edges have a reason, and come most suspect first."""
+    """Every linked pair with its evidence. Scored ones have a reason, the most suspect first."""
     noise = result.edge_noise
     if noise is None:
         sources, targets, _ = edge_list(result.given_graph().sparse("a table of edges"))
@@ -49,8 +52,27 @@ def edge_table(result: Findings) -> EdgeTable:
     sentences: list[str] = []
     if result.graph is not None and noise.nnz:
         columns |= _evidence(result, noise.row, noise.col)
-        columns["reason"], sentences = reasons(columns, result.edge_drivers)
+        directions = _directions(result.graph, noise.row, noise.col)
+        two_mode = result.graph.sides is not None
+        columns["reason"], sentences = reasons(columns | directions, result.edge_drivers, two_mode)
+        columns |= directions
     return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
+
+
+def arc_table(result: Findings) -> EdgeTable:
+    """`edge_table`, but where the graph has arcs, each is a row with its own ends and weight."""
+    pairs = edge_table(result)
+    if result.graph is None or (arcs := result.graph.arcs) is None:
+        return pairs
+    ends = np.column_stack([pairs.sources, pairs.targets])
+    weights = np.column_stack(
+        [arcs[pairs.sources, pairs.targets], arcs[pairs.targets, pairs.sources]]
+    )
+    pair, way = np.nonzero(weights)
+    columns = pairs.rows(pair).columns | {"weight": weights[pair, way]}
+    for name, other in ("source_degree", "target_degree"), ("target_degree", "source_degree"):
+        columns[name] = np.where(way, pairs.columns[other][pair], columns[name])
+    return EdgeTable(ends[pair, way], ends[pair, 1 - way], columns, pairs.sentences)
 
 
 def free_name(name: str, taken: Container) -> str:
@@ -77,6 +99,12 @@ def _evidence(result: Findings, sources: Array, targets: Array) -> Columns:
         "bridge": are_bridges(A, sources, targets),
     }
     return columns if result.edge_likeness is None else columns | {"likeness": result.edge_likeness}
+
+
+def _directions(graph: Graph, sources: Array, targets: Array) -> Columns:
+    if (arcs := graph.arcs) is None:
+        return {}
+    return {"both_ways": (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)}
 
 
 def _ranking(result: Findings) -> Array:

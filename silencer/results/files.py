@@ -1,61 +1,55 @@
 """A result as CSV, GraphML and GEXF files."""
 
-import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from silencer.core.graph import Graph
-from silencer.io.write import csv_blocks, text_cells, write_bytes, write_edge_list, write_text
-from silencer.results.columns import EdgeTable, edge_table, node_columns
+from silencer.io.drafts import PathLike, write_files
+from silencer.io.write import csv_blocks, edge_list_csv, text_cells
+from silencer.results.columns import arc_table, node_columns
 from silencer.results.findings import Findings
 
-NETWORK_SUFFIXES = (".graphml", ".gexf")
+_NETWORK_SUFFIXES = (".graphml", ".gexf")
 
 
-def communities_csv(result: Findings) -> Iterator[str]:
-    names, columns = text_cells(result.nodes), node_columns(result)
-    lines = csv_blocks({"node": np.arange(len(names))} | columns, node=names)
-    return (str(block, "utf-8") for block in lines)
+def communities_file(result: Findings, path: PathLike = "") -> Iterator[bytes]:
+    """The columns of `Result.to_frame` as CSV, or the whole graph if the suffix asks for that."""
+    if Path(path).suffix.lower() in _NETWORK_SUFFIXES:
+        return _network_file(result, result.given_graph(), path)
+    names = text_cells(result.nodes)
+    return csv_blocks({"node": np.arange(len(names))} | node_columns(result), node=names)
 
 
-def write_communities(result: Findings, path: str | os.PathLike[str]) -> None:
-    """node,community,confidence, which is empty where it is undefined; then any levels."""
-    write_text(communities_csv(result), path)
-
-
-def write_suspects(result: Findings, path: str | os.PathLike[str]) -> None:
+def suspects_file(result: Findings) -> Iterator[bytes]:
     """The columns of `Result.edges`: every edge with its evidence, the most suspect first."""
     result.scored_edges()
-    edges, names = edge_table(result), text_cells(result.nodes)
+    edges, names = arc_table(result), text_cells(result.nodes)
     columns = {"source": edges.sources, "target": edges.targets} | edges.columns
-    write_bytes(
-        csv_blocks(columns, source=names, target=names, reason=text_cells(edges.sentences)), path
-    )
+    yield from csv_blocks(columns, source=names, target=names, reason=text_cells(edges.sentences))
 
 
-def write_network(graph: Graph, result: Findings, path: str | os.PathLike[str]) -> None:
-    """GraphML or GEXF, by the suffix, with the result as attributes of nodes and edges."""
-    result = replace(result, graph=graph)
-    _write_markup(result, edge_table(result), path)
+def cleaned_file(result: Findings, cleaned: Graph, path: PathLike) -> Iterator[bytes]:
+    """`Result.cleaned` as an edge list, or with the result as GraphML or GEXF."""
+    if Path(path).suffix.lower() in _NETWORK_SUFFIXES:
+        return _network_file(result, cleaned, path)
+    return edge_list_csv(cleaned)
 
 
-def write_cleaned(result: Findings, path: str | os.PathLike[str]) -> str:
-    """Write `Result.cleaned` as an edge list, GraphML or GEXF, and say what it lacks."""
-    from silencer.results.cleaning import cleaned, dropped
-
-    graph = cleaned(result)
-    if Path(path).suffix.lower() in NETWORK_SUFFIXES:
-        edges = edge_table(result)
-        _write_markup(result, edges.rows(~dropped(graph.n_nodes, edges)), path)
-    else:
-        write_edge_list(graph, path)
-    return f"Cleaned: {graph.summary}"
+def write_communities(result: Findings, path: PathLike) -> None:
+    write_files([(path, communities_file(result, path))])
 
 
-def _write_markup(result: Findings, edges: EdgeTable, path: str | os.PathLike[str]) -> None:
+def write_suspects(result: Findings, path: PathLike) -> None:
+    write_files([(path, suspects_file(result))])
+
+
+def _network_file(result: Findings, graph: Graph, path: PathLike) -> Iterator[bytes]:
+    """The edges that `graph` has, with the result as attributes of nodes and edges."""
     from silencer.results.markup import gexf, graphml
 
-    write_bytes((gexf if Path(path).suffix.lower() == ".gexf" else graphml)(result, edges), path)
+    edges = arc_table(result)
+    if graph is not result.graph:
+        edges = edges.rows(graph.sparse("a network file")[edges.sources, edges.targets] > 0)
+    yield from (gexf if Path(path).suffix.lower() == ".gexf" else graphml)(result, edges)

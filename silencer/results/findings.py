@@ -22,7 +22,7 @@ class Findings:
     nodes: Array
     labels: Array
     confidence: Array | None = None
-    #: Each edge's probability of being noise: one stored entry per edge, zeros included.
+    #: Each edge's probability of being noise: one stored entry per linked pair, zeros included.
     edge_noise: coo_array | None = None
     #: The estimated share of the edges that are noise.
     noise_share: float | None = None
@@ -39,7 +39,7 @@ class Findings:
     graph: Graph | None = None
     #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
     #: edge, in the order of `edge_noise`'s entries. A reason gives the facts behind "paths",
-    #: "degrees", "communities", "weight" and "attributes", and any other kind by its name.
+    #: "degrees", "communities", "weight", "direction" and "attributes", and names any other.
     edge_drivers: Mapping[str, Array] = field(default_factory=dict)
     #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
     edge_likeness: Array | None = None

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from silencer.core.adjacency import Array
-from silencer.results.columns import edge_table, node_columns
+from silencer.results.columns import arc_table, node_columns
 from silencer.results.communities import CENTRAL_NODES, rank_communities
 from silencer.results.findings import Findings
 from silencer.results.traits import distinctive
@@ -15,7 +15,7 @@ def node_frame(result: Findings) -> pd.DataFrame:
 
 
 def edge_frame(result: Findings) -> pd.DataFrame:
-    edges = edge_table(result)
+    edges = arc_table(result)
     ends = {"source": result.nodes[edges.sources], "target": result.nodes[edges.targets]}
     frame = pd.DataFrame(ends | edges.columns, copy=False)
     if "reason" in frame:

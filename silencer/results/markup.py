@@ -25,6 +25,14 @@ _ENTITIES = str.maketrans(
 _TYPES = {"b": "boolean", "i": "long", "u": "long", "f": "double"}
 # Gephi and Cytoscape draw a node some tens of units wide.
 _SCALE = 20
+# Programs that read these formats take attributes of these names for something else: Gephi for
+# appearance, networkx for an edge's identity, and all for the weight that is in use.
+_RESERVED = {
+    "graphml node": {"r", "g", "b", "size"},
+    "graphml edge": {"r", "g", "b", "size", "weight"},
+    "gexf node": {"viz"},
+    "gexf edge": {"id", "key", "networkx_key", "weight"},
+}
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
 
 
@@ -41,12 +49,13 @@ class _Attribute(NamedTuple):
 
 
 def graphml(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
-    names, places, given = _names(result), _places(result), result.given_graph().node_data
+    names, places, graph = _names(result), _places(result), result.given_graph()
+    given = _renamed(graph.node_data, "graphml node")
     own = {"x": places.real, "y": places.imag} | node_columns(result)
     of_nodes = _of_nodes(own, given)
     if "label" not in given:
         of_nodes.insert(0, _Attribute("label", "string", np.arange(len(names)), names))
-    of_edges = _of_edges(edges, result.given_graph())
+    of_edges = _of_edges(edges, _renamed(_given_edges(edges, graph), "graphml edge"))
 
     def data(prefix: str, attributes: list[_Attribute], rows: slice) -> Iterator[pa.Array]:
         for key, attribute in enumerate(attributes):
@@ -59,7 +68,7 @@ def graphml(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
     )
     yield (
         f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-        f'{keys}<graph edgedefault="undirected">\n'
+        f'{keys}<graph edgedefault="{_edge_type(graph)}">\n'
     ).encode()
     for rows in blocks(len(names)):
         yield as_bytes('<node id="', names[rows], '">', *data("n", of_nodes, rows), "</node>\n")
@@ -70,11 +79,12 @@ def graphml(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
 
 
 def gexf(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
-    names, places = _names(result), _places(result)
-    given = dict(result.given_graph().node_data)
+    names, places, graph = _names(result), _places(result), result.given_graph()
+    given = _renamed(graph.node_data, "gexf node")
     labels = _given("label", given.pop("label")).words if "label" in given else names
     of_nodes = _of_nodes(node_columns(result), given)
-    of_edges = [a for a in _of_edges(edges, result.given_graph()) if a.name != "weight"]
+    of_edges = _of_edges(edges, _renamed(_given_edges(edges, graph), "gexf edge"))
+    of_edges = [attribute for attribute in of_edges if attribute.name != "weight"]
 
     def values(attributes: list[_Attribute], rows: slice) -> Iterator[pa.Array | str]:
         yield "><attvalues>"
@@ -94,7 +104,7 @@ def gexf(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
     yield (
         f'{_DECLARATION}<gexf xmlns="http://www.gexf.net/1.2draft" '
         'xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">\n'
-        f'<graph defaultedgetype="undirected" mode="static">\n{declared}<nodes>\n'
+        f'<graph defaultedgetype="{_edge_type(graph)}" mode="static">\n{declared}<nodes>\n'
     ).encode()
     for rows in blocks(len(names)):
         x, y = numbers(places[rows].real), numbers(places[rows].imag)
@@ -114,6 +124,18 @@ def gexf(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
             "</edge>\n",
         )
     yield b"</edges>\n</graph>\n</gexf>\n"
+
+
+def _edge_type(graph: Graph) -> str:
+    return "undirected" if graph.arcs is None else "directed"
+
+
+def _renamed(given: Mapping[str, Array], place: str) -> dict[str, Array]:
+    """The input's attributes, with `input_` before each name that is reserved in this place."""
+    return {
+        free_name(f"input_{name}", given) if name in _RESERVED[place] else name: values
+        for name, values in given.items()
+    }
 
 
 def _escaped(value: Any) -> str:
@@ -145,9 +167,8 @@ def _of_nodes(own: Mapping[str, Array], given: Mapping[str, Array]) -> list[_Att
     ]
 
 
-def _of_edges(edges: EdgeTable, graph: Graph) -> list[_Attribute]:
+def _of_edges(edges: EdgeTable, given: Mapping[str, Array]) -> list[_Attribute]:
     """The input's attributes, and then ours but the degrees, which every program works out."""
-    given = _given_edges(edges, graph)
     attributes = [_given(name, values) for name, values in given.items()]
     for name, values in edges.columns.items():
         if name == "reason":
@@ -162,14 +183,18 @@ def _given_edges(edges: EdgeTable, graph: Graph) -> dict[str, Array]:
     """The input's attributes in the order of `edges`. A repeated edge has its first row's."""
     if (data := graph.edge_data) is None:
         return {}
-    listed, first = np.unique(pair_codes(graph.n_nodes, *data[:2]), return_index=True)
-    wanted = pair_codes(graph.n_nodes, edges.sources, edges.targets)
-    rows, found = first.take(np.searchsorted(listed, wanted), mode="clip"), contains(listed, wanted)
-    # Programs for graphs take "weight" for the weight, so that name is kept for the one in use.
-    return {
-        "input_weight" if name == "weight" else name: np.where(found, values[rows], np.array(None))
-        for name, values in data.columns.items()
-    }
+    n = graph.n_nodes
+    listed = pair_codes(n, data.sources, data.targets)
+    wanted = pair_codes(n, edges.sources, edges.targets)
+    if graph.arcs is not None:
+        # An arc has its own row's. Failing that, it stems from an undirected edge's reverse row.
+        backward = data.sources > data.targets
+        listed = np.concatenate([2 * listed + backward, 2 * listed + ~backward])
+        wanted = 2 * wanted + (edges.sources > edges.targets)
+    listed, first = np.unique(listed, return_index=True)
+    rows = first.take(np.searchsorted(listed, wanted), mode="clip") % len(data.sources)
+    found, gap = contains(listed, wanted), np.array(None)
+    return {name: np.where(found, values[rows], gap) for name, values in data.columns.items()}
 
 
 def _given(name: str, values: Array) -> _Attribute:

@@ -25,16 +25,19 @@ Facts = Mapping[str, Array]
 Clause = tuple[Array, Callable[[int], str]]
 
 
-def reasons(facts: Facts, drivers: Mapping[str, Array]) -> tuple[Array, list[str]]:
+def reasons(
+    facts: Facts, drivers: Mapping[str, Array], two_mode: bool = False
+) -> tuple[Array, list[str]]:
     """Each edge's position in a list of the distinct sentences, and that list."""
     suspect = facts["noise_probability"] > SUSPECT
-    # A measurer that names no drivers leaves what can be seen around a suspect edge.
+    # Without drivers, a suspect edge's reason speaks of the paths between its ends.
     drivers = drivers or {"paths": suspect}
+    kinds = _KINDS | {"paths": _paths_between_sides} if two_mode else _KINDS
     clauses: list[str] = []
     numbers = np.zeros((len(drivers), len(suspect)), np.int32)
     strength = np.zeros(numbers.shape, np.float32)
     for row, (kind, driver) in enumerate(drivers.items()):
-        codes, words = _KINDS[kind](facts) if kind in _KINDS else _other(kind, facts)
+        codes, words = kinds[kind](facts) if kind in kinds else _other(kind, facts)
         said = (codes > 0) & (driver >= _LEAST)
         distinct, places = np.unique(codes[said], return_inverse=True)
         numbers[row, said], strength[row, said] = len(clauses) + 1 + places, driver[said]
@@ -67,7 +70,7 @@ def _sentence(key: int, clauses: list[str]) -> str:
 def _paths(facts: Facts) -> Clause:
     shared = facts["shared_neighbours"].astype(np.int64)
     ends = facts["source_degree"], facts["target_degree"]
-    # One possible neighbour or none is not worth a mention, so both have one code.
+    # The sentence says how many neighbours the ends could share only if that is two or more.
     low = np.maximum(np.minimum(*ends), 2)
     overlap = shared / np.sqrt(ends[0].astype(np.float32) * ends[1])
     base = int(low.max()) + 1
@@ -79,6 +82,13 @@ def _paths(facts: Facts) -> Clause:
 
     few = (shared == 0) | ((overlap < np.median(overlap)) & (shared < low - 1))
     return np.where(few, shared * base + low, 0), words
+
+
+def _paths_between_sides(facts: Facts) -> Clause:
+    """Nodes of different sides never share a neighbour: their shortest detours have three steps."""
+    return np.ones(
+        len(facts["weight"]), np.int8
+    ), lambda _: "few paths of three steps join its ends"
 
 
 def _degrees(facts: Facts) -> Clause:
@@ -108,6 +118,11 @@ def _weight(facts: Facts) -> Clause:
     return codes, words.__getitem__
 
 
+def _direction(facts: Facts) -> Clause:
+    one_way = ~facts.get("both_ways", np.ones(len(facts["weight"]), bool))
+    return one_way.astype(np.int8), lambda _: "it goes one way only"
+
+
 def _attributes(facts: Facts) -> Clause:
     likeness = facts.get("likeness", np.full(len(facts["weight"]), np.nan))
     known = likeness[~np.isnan(likeness)]
@@ -125,5 +140,6 @@ _KINDS: dict[str, Callable[[Facts], Clause]] = {
     "degrees": _degrees,
     "communities": _communities,
     "weight": _weight,
+    "direction": _direction,
     "attributes": _attributes,
 }

@@ -51,7 +51,8 @@ class Result(Findings):
         After `source`, `target` and `noise_probability` come `weight`, `source_degree`,
         `target_degree`, `shared_neighbours`, `between_communities`, `bridge`, `likeness` (with
         attributes) and `reason`. The ends are in the order of `nodes`, so use `annotate` to join
-        the rows to a table of your own.
+        the rows to a table of your own. A directed graph has a row per arc instead, with its own
+        weight, its pair's evidence and a last column `both_ways`.
         """
         from silencer.results.frames import edge_frame
 
@@ -80,7 +81,7 @@ class Result(Findings):
         return community_frame(self)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row per node: `node`, `community`, `confidence`, then `level_0` and so on."""
+        """A row per node: `node`, `community`, `confidence`, `level_0` and so on, any `side`."""
         from silencer.results.frames import node_frame
 
         return node_frame(self)

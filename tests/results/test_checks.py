@@ -50,7 +50,7 @@ def test_any_form_of_edge_noise_gives_each_edge_its_score(noise, tmp_path):
 def test_a_new_kind_of_driver_is_named_in_the_reason(tmp_path):
     drivers = {"<age> & rank": [0, 0, 0, 3, 0, 0, 0]}
     result = run_method(method(edge_noise=NOISE, edge_drivers=drivers), GRAPH, 2, 0)
-    files.write_network(GRAPH, result, tmp_path / "g.graphml")
+    files.write_communities(result, tmp_path / "g.graphml")
     reason = nx.read_graphml(tmp_path / "g.graphml").edges["c", "d"]["reason"]
     assert reason == result.edges["reason"][0] == "It is unusual in <age> & rank."
 

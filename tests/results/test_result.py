@@ -104,7 +104,7 @@ def test_cleaning_keeps_the_components_with_the_least_suspect_edges(seed, thresh
 @pytest.mark.parametrize("name", ["clean.csv", "clean.graphml", "clean.gexf"])
 def test_the_cleaned_file_reads_back_as_the_cleaned_graph(name, tmp_path):
     result = scored(sparse_network(0))
-    assert "dropped" in files.write_cleaned(result, tmp_path / name)
+    (tmp_path / name).write_bytes(b"".join(files.cleaned_file(result, result.cleaned(), name)))
     assert (read_graph(tmp_path / name).adjacency != result.cleaned().adjacency).nnz == 0
 
 
@@ -201,7 +201,7 @@ def test_network_files_keep_attributes_and_have_a_layout(suffix, tmp_path):
     result = scored(network)
     place = {node: i for i, node in enumerate(nx.ring_of_cliques(130, 4))}
     result = replace(result, labels=np.array([*(node // 4 for node in place), -1]))
-    files.write_network(result.graph, result, path := tmp_path / f"g.{suffix}")
+    files.write_communities(result, path := tmp_path / f"g.{suffix}")
     read = getattr(nx, f"read_{suffix}")(path)
     assert given.items() <= read.nodes[odd].items() and "age" not in read.nodes["loner"]
     assert [label for _, label in read.nodes(data="silencer_community")] == list(result.labels)

@@ -15,7 +15,8 @@ from silencer.experiment.report.legend import legend
 from silencer.experiment.report.runs import named_runs
 from silencer.experiment.report.selection import select
 from silencer.experiment.report.tables import all_tables
-from silencer.io.write import atomic, write_text
+from silencer.io.drafts import atomic
+from silencer.io.write import write_text
 
 _STYLE: Any = {
     "text.parse_math": False,  # names are the user's text, dollar signs included

@@ -59,6 +59,10 @@ def verdict(graph: Graph | None, result: Findings) -> list[str]:
             if weight
             else "The attributes have weight 0: they do not go with the edges."
         )
+    if graph is not None and graph.arcs is not None:
+        pairs = graph.sparse("a summary").nnz // 2
+        both = graph.arcs.nnz - pairs
+        sentences.append(f"Linked both ways: {both:,} of {counted(pairs, 'pair')}.")
     if result.noise_share is not None:
         suspect = counted(len(suspects(result)[0]), "suspect edge")
         sentences.append(f"Estimated noise: {result.noise_share:.0%} of the edges; {suspect}.")
