@@ -9,8 +9,8 @@ import sys
 import pandas as pd
 from stored import KEY, RESULTS
 
+from silencer.experiment.named_runs import K_NOT_GIVEN, named_runs
 from silencer.experiment.report.cells import summarise
-from silencer.experiment.report.runs import K_NOT_GIVEN, named_runs
 from silencer.experiment.report.selection import select
 
 #: The scores that keep their spread and their test, and those that keep only their mean.

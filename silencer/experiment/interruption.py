@@ -22,12 +22,18 @@ _STORES = {"mlflow", "sqlalchemy", "sqlite3"}
 
 @contextmanager
 def sigterm_as_interrupt() -> Iterator[None]:
-    """Let SIGTERM unwind the stack as Ctrl-C does."""
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Let SIGTERM unwind the stack as Ctrl-C does, unless it has a handler already.
+
+    submitit's handler keeps a preempted job alive until the job has been requeued.
+    """
+    if signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _from_store(error: BaseException | None) -> bool:

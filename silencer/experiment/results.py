@@ -40,6 +40,11 @@ class Stored:
     def method(self) -> str:
         return self.params.get("method", "?")
 
+    @property
+    def settings(self) -> dict[str, str]:
+        """The parameters as they were configured: None where the method chose the value."""
+        return self.params | dict.fromkeys(self.tag("unset").split(), "None")
+
     def tag(self, name: str) -> str:
         return self.tags.get(f"silencer.{name}", "")
 
@@ -66,7 +71,9 @@ def without_repeats(runs: list[Stored]) -> list[Stored]:
     """Of runs with the same settings, data and code, the newest that finished, else the newest."""
 
     def identity(run: Stored) -> str:
-        settings = {key: value for key, value in run.params.items() if not key.startswith("graph.")}
+        settings = {
+            key: value for key, value in run.settings.items() if key.split(".")[0] != "graph"
+        }
         return digest(settings, run.tag("data"), run.tag("code"))
 
     # A run that was killed at its very start has its key, but no settings.
@@ -100,7 +107,7 @@ def older_code(runs: list[Stored]) -> set[Stored]:
 
 
 def _parts(params: dict[str, str]) -> tuple[tuple[str, str], ...]:
-    """The classes that a method is built from. A choice among them is no edit."""
+    """The classes that a method is built from. Runs with other classes are not older code."""
     nested = {key.rpartition(".")[0] for key in params if key.startswith(("method.", "measurer."))}
     named = nested | {"model", "scheduler", "method.detector"}
     return tuple((key, params[key]) for key in sorted(named & params.keys()))

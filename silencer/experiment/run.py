@@ -13,7 +13,7 @@ from silencer.core.progress import Callback, Progress
 from silencer.experiment.config.job import Context, Job
 from silencer.experiment.scoring import Case, graph_hash
 from silencer.experiment.tracking import outputs, store, view
-from silencer.experiment.tracking.runs import NotLogged, TrackedRun, create_run, tracked
+from silencer.experiment.tracking.runs import NotLogged, TrackedRun, as_key, create_run, tracked
 from silencer.experiment.tracking.snapshots import Snapshots
 from silencer.results.result import Result
 
@@ -56,20 +56,25 @@ def evaluate(
     provenance = job.provenance(clean)
     key = digest(params, provenance)
     if tags.get("sweep") and (done := next(store.find_runs(experiment, "FINISHED", key=key), None)):
-        # After an edit is undone, this tells reports that the older code is again the newest.
+        # Reports use the code that ran last. After an edit is undone, that must be this run's.
         store.open_store().set_tag(done.info.run_id, "silencer.confirmed", int(time.time() * 1000))
         return Outcome(name, job.tracking.experiment, link, {})
 
     tags |= {"role": "evaluation", "key": key, "method_code": job.method_code, **provenance}
-    snapshots = Snapshots(clean.nodes)  # stays empty if the noise fails
+    # MLflow never changes a parameter, so those that the method may choose wait for the fit.
+    unset = job.unset
+    given = {key: value for key, value in params.items() if key not in unset}
+    run_id = create_run(experiment, name, None, unset=" ".join(map(as_key, unset)), **tags)
+    snapshots, scores = Snapshots(clean.nodes), {}
     try:
-        with tracked(create_run(experiment, name, None, **tags), params) as run:
+        with tracked(run_id, given) as run:
             try:
                 outputs.write_config(folder, job.raw)
                 case = job.case(seed)
                 snapshots = Snapshots(case.noisy.graph.nodes)
                 scores = _fit(job, case, run, snapshots, folder, show)
             finally:
+                run.params({key: scores.get(key.rpartition(".")[2]) for key in unset})
                 outputs.log_files(run, folder, snapshots)
     except NotLogged as error:
         outputs.write_unsent(folder, run, snapshots)

@@ -158,10 +158,16 @@ def _novel(jobs: list[list[str]]) -> Iterator[list[str]]:
 
 def _conclude(folder: Path, ends: list[Done | Failure | None]) -> None:
     """Say where the results are. Then list the failed jobs, if any, and fail the command."""
+    from silencer.experiment.leaders import describe_leaders
+
     print(f"Output: {folder}")
     for done in dict.fromkeys(end for end in ends if isinstance(end, Done)):
         name = "-- " * done.experiment.startswith("-") + shlex.quote(done.experiment)
         print(f"Runs:   {done.link}\nReport: silencer report {name}")
+        try:
+            print(describe_leaders(done.experiment), end="")
+        except Exception as error:  # the jobs' own outcome must still be told
+            print(f"the best methods are not known: {describe(error)}", file=sys.stderr)
     if failures := [f"  {end.line}" for end in ends if isinstance(end, Failure)]:
         sys.exit("\n".join([f"error: {len(failures)} of the jobs failed:", *failures]))
 

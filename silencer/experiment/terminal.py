@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TextIO, cast
 
 from silencer.experiment.credentials import redact
+from silencer.experiment.environment import COMMAND, default_variables
 
 _SHOWN = (
     *("edges_added", "edges_removed", "nodes_added", "nodes_removed", "nodes_altered"),
@@ -17,7 +18,7 @@ _SHOWN = (
 
 
 class _Guarded:
-    """A stream that masks credentials, and that outlives its reader."""
+    """A stream that masks credentials, and ignores a closed pipe."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -42,9 +43,9 @@ class _Guarded:
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """Guard all that is printed, by a library or a user's method too."""
+    """Quieten the libraries, and guard all that is still printed, by a user's method too."""
     out, err = (cast(TextIO, _Guarded(stream)) for stream in (sys.stdout, sys.stderr))
-    with redirect_stdout(out), redirect_stderr(err):
+    with default_variables(COMMAND), redirect_stdout(out), redirect_stderr(err):
         try:
             yield
         finally:

@@ -50,7 +50,8 @@ def train(
                 callback(Progress("fine-tuning", done, total, metrics))
                 if convergence.reached(loss):
                     break
-    return Result(graph.nodes, *read_labels(model.A, model.memberships()), measures=model.errors())
+    measures = model.errors() | ({"lam": model.lam} if hasattr(model, "lam") else {})
+    return Result(graph.nodes, *read_labels(model.A, model.memberships()), measures=measures)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,27 @@
 import doctest
+import io
 import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import friedmanchisquare, mannwhitneyu, rankdata
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
+from scipy.stats import mannwhitneyu, rankdata
 
 import silencer
 from silencer import InputError
 from silencer.cli import main as cli
 from silencer.compute import hashing
+from silencer.experiment.leaders import describe_leaders
+from silencer.experiment.named_runs import named_runs
 from silencer.experiment.report import write_report
 from silencer.experiment.report.curves import against_noise
 from silencer.experiment.report.panels import Plate
 from silencer.experiment.report.pictures import graphs, misplaced
-from silencer.experiment.report.runs import named_runs
 from silencer.experiment.report.selection import select
+from silencer.experiment.tracking import store
 from tests.support.running import QUICK, add_method, experiment, log, runs
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -31,7 +36,7 @@ def report(name="made", reference="silencer", **options):
 
 @pytest.fixture
 def no_figures(monkeypatch):
-    monkeypatch.setattr(Plate, "save", lambda self, path: str(path.write_bytes(b"")))
+    monkeypatch.setattr(Plate, "render", lambda self: (b"", ""))
 
 
 def test_means_bold_and_corrected_tests(no_figures):
@@ -128,10 +133,11 @@ def test_ranks_and_tests_over_data_sets(no_figures):
             log(method, [score], dataset=f"net{number}")
     log("partial", [1.0], dataset="net0")
     _, markdown = report()
-    ranks, p = rankdata(-scores, axis=1).mean(axis=0), friedmanchisquare(*scores.T).pvalue
+    ranks = rankdata(-scores, axis=1).mean(axis=0)
+    # The rank sums are 9, 12 and 21, and 342 of the 6⁷ orderings are as uneven: p = 0.0012.
     # Demšar's Table 5 gives 2.343 for three methods.
     difference = 2.343 * np.sqrt(3 * 4 / (6 * 7))
-    row = f"**{ranks[0]:.2f}** | {ranks[1]:.2f} | 3.00 | 7 | p = {p:.3f} | {difference:.2f} |"
+    row = f"**{ranks[0]:.2f}** | {ranks[1]:.2f} | 3.00 | 7 | p = 0.001 | {difference:.2f} |"
     assert row in markdown and f"{scores[:, 2].mean():.3f} ↓ |" in markdown
     assert Path("report/ranks_nmi.pdf").exists()
 
@@ -155,6 +161,103 @@ def test_a_report_replaces_its_own_figures_only(no_figures):
     Path("report/noise_mine.pdf").write_text("mine")
     report(metrics=["nmi"])
     assert {path.stem for path in Path("report").glob("*.pdf")} == {"noise_nmi", "noise_mine"}
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in Path("report").iterdir()}
+
+
+@pytest.mark.parametrize("after_a_report", [False, True])
+@pytest.mark.parametrize("name", ["index.html", "tables.csv", "tables.tex", "noise_nmi.pdf"])
+def test_a_report_stops_at_a_users_own_or_edited_file(name, after_a_report, no_figures):
+    log("a", [0.5])
+    report() if after_a_report else Path("report").mkdir()
+    with Path("report", name).open("a") as file:
+        file.write("mine")
+    before = contents()
+    log("b", [0.6])
+    with pytest.raises(InputError, match=f"edited since: {name};"):
+        report()
+    assert contents() == before
+
+
+def test_a_report_without_a_list_of_its_files_is_recognised():
+    log("a", [{"nmi": 0.5, "ari": 0.4}])
+    report()
+    Path("report/.silencer-report").unlink()
+    report(metrics=["nmi"])
+    assert not Path("report/noise_ari.pdf").exists()
+    Path("report/.silencer-report").unlink()
+    Path("report/tables.md").write_text("# My tables\n")
+    with pytest.raises(InputError, match=r"since: tables\.md;"):
+        report()
+
+
+def test_each_row_says_whether_its_winner_is_ahead(no_figures):
+    base = np.linspace(0.5, 0.6, 7)
+    rows = {"clear": base + 0.1, "close": base + np.array([10, -5, 2, -3, 4, -1, 6]) / 100}
+    for dataset, best in (rows | {"same": base, "short": base[:3] + 0.2}).items():
+        for method, values in [("silencer", base - 0.3), ("second", base), ("best", best)]:
+            log(method, values, dataset=dataset)
+    cells, markdown = report()
+    leads = cells.dropna(subset="lead").set_index("dataset")
+    assert leads.lead.tolist() == ["significant", "not significant", "tied", "too few samples"]
+    assert leads.p_lead["clear"] == 2 / 2**7 and "| significant (second, p = 0.016) |" in markdown
+
+
+def test_the_legend_names_the_objective_and_where_each_note_arose(no_figures):
+    tuning = {"tuning.objective": "modularity", "tuning.n_trials": 3}
+    log("a", [0.5], **tuning)
+    assert "Tuned on modularity, on reserved seeds" in report()[1]
+    for dataset, size in [("x", "small"), ("y", "small"), ("z", "large")]:
+        log("b", [0.5], dataset=dataset)
+        store.open_store().set_tag(runs("made")[-1].info.run_id, "note.search_size", size)
+    assert "b on x, y, search size: small.\n\nb on z, search size: large." in report()[1]
+
+
+def test_a_metric_stored_with_a_colon_shares_its_table_with_newer_runs(no_figures):
+    log("old", [0.5])
+    store.open_store().log_metric(runs("made")[0].info.run_id, "hits:top", 3)
+    log("new", [{"hits:top": 4}])
+    assert runs("made")[1].data.metrics == {"hits_top": 4}
+    assert "| 3.000 | **4.000** |" in report(metrics=["hits:top:max"])[1]
+
+
+def test_tied_lines_all_show():
+    for method in ("a", "b", "c"):
+        log(method, [0.9])
+        log(method, [0.5], noise="add", **{"noise.share": 0.5})
+    found = named_runs("made")[0]
+    (plate,) = against_noise(found, select(found, "made"))
+    plate.canvas.legends[0].remove()
+    plate.canvas.savefig(png := io.BytesIO(), dpi=200)
+    pixels = imread(io.BytesIO(png.getvalue()))
+    middle = pixels[:, pixels.shape[1] // 3 : 2 * pixels.shape[1] // 3, :3]
+    for line in plate.canvas.axes[0].lines:
+        assert (np.abs(middle - to_rgb(line.get_color())).max(axis=2) < 0.02).sum() > 100
+
+
+def test_the_description_names_the_best_method_over_all_runs_and_shared_graphs():
+    log("steady", [0.6, 0.6])
+    log("lucky", [0.9, 0.1])
+    log("lucky", [1.0], dataset="[easy](x)")
+    headline = describe_leaders("made")
+    assert headline.startswith("Best mean NMI: steady 0.600, lucky 0.500; over 1 of 2")
+    client, number = store.open_store(), store.experiment_id("made")
+    text = client.get_experiment(number).tags["mlflow.note.content"]
+    assert text.startswith(headline) and r"- \[easy\](x), none: lucky 1.000" in text
+    client.set_experiment_tag(number, "mlflow.note.content", "mine")
+    assert describe_leaders("made") == headline
+    assert client.get_experiment(number).tags["mlflow.note.content"] == "mine"
+
+
+def test_a_default_lambda_is_logged_as_the_number_used_and_splits_no_column(no_figures):
+    assert not experiment("-m", "noise=random", "noise.p=0.1", "seed=0,1", *QUICK)
+    table = silencer.load_runs()
+    mean_degree = 2 * (78 + table.edges_added - table.edges_removed) / 34
+    np.testing.assert_allclose(table["model.lam"], 1 / mean_degree, rtol=1e-6)
+    assert table["model.lam"].nunique() == 2
+    assert report("silencer")[0].seeds.to_dict() == {"silencer": 2}
 
 
 def test_runs_load_with_their_types():

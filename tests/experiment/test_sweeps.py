@@ -1,3 +1,4 @@
+import signal
 import subprocess
 from pathlib import Path
 
@@ -119,9 +120,44 @@ def test_more_trials_go_on_with_the_stored_study(project):
     study = optuna.load_study(study_name=None, storage=f"sqlite:///{project}/mlruns/optuna.db")
     assert len({trial.params.get("model.lam") for trial in study.trials}) == len(study.trials) == 4
     assert all(1 < trial.params["scheduler.eta"] <= 2.05 for trial in study.trials)
-    assert params["model.lam"] == str(study.best_params.get("model.lam"))
+    assert float(params["model.lam"]) == study.best_params.get(
+        "model.lam", runs()[-1].data.metrics["lam"]
+    )
     assert study.trials[0].params["scheduler.eta"] == 1.5  # the configured value
     assert (params["tuning.objective"], params["tuning.on_labels"]) == ("modularity", "False")
+
+
+def test_a_second_experiment_says_that_it_reuses_a_study_and_gets_its_trials(
+    project, monkeypatch, capsys
+):
+    monkeypatch.setattr(plots, "log_study_plots", lambda *_: None)
+    diverge = "if self.x > 0.8: raise silencer.FitError('diverged')"
+    arguments = [
+        *add_method("twice", f"{PEAKED}\n{diverge}", SPACE),
+        "tuning=grid",
+        "tuning.n_seeds=1",
+    ]
+    assert not experiment(*arguments) and "reuses" not in capsys.readouterr().err
+    assert not experiment(*arguments, "tracking.experiment=second")
+    assert "reuses 3 trials" in capsys.readouterr().err and len(calls()) == 3 + 2
+    first, second = (
+        [(run.info.run_name, run.info.status, run.data.metrics) for run in runs(name, "trial")]
+        for name in ("silencer", "second")
+    )
+    (study,) = runs("second", "study")
+    assert first == second and study.data.metrics["ari"] == first[1][2]["ari"]
+    parents = {run.data.tags["mlflow.parentRunId"] for run in runs("second", "trial")}
+    assert parents == {study.info.run_id}
+
+
+def test_a_launchers_own_handler_of_sigterm_stays(project):
+    method, heard = add_method("preempted", "import signal; signal.raise_signal(15)"), []
+    previous = signal.signal(signal.SIGTERM, lambda *_: heard.append(True))
+    try:
+        assert not experiment(*method)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    assert heard and runs()[0].info.status == "FINISHED"
 
 
 def test_a_methods_own_choice_competes_in_the_first_trial(project, monkeypatch):

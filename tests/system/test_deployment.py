@@ -3,6 +3,7 @@
 import getpass
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import optuna
 import pytest
+import requests
 
 from silencer.experiment.report import write_report
 from tests.support.running import (
@@ -122,6 +124,41 @@ def test_a_tuned_sweep_on_slurm_with_a_tracking_server(slurm, project, monkeypat
     assert len(list(Path("multirun").rglob("*_log.out"))) == 3
     assert len(list(Path("served").rglob("communities.csv"))) == 3
     assert Path("report/weights.pdf").exists()
+
+
+def test_a_preempted_job_is_requeued_and_finishes(slurm, project):
+    body = "if not pathlib.Path('begun').exists(): pathlib.Path('begun').touch(); time.sleep(200)"
+    with started(
+        [*COMMAND, "-m", "hydra/launcher=submitit_slurm", *add_method("slow", body)]
+    ) as sweep:
+        wait_for(Path("begun").exists)
+        job = subprocess.check_output(["squeue", "-h", "-o", "%i"], text=True).strip()
+        (output,) = Path("multirun").rglob("*_log.out")
+        # SLURM preempts with SIGTERM, and then sends the signal that submitit asked for.
+        subprocess.run(["scancel", "--signal=TERM", job], check=True)
+        wait_for(lambda: "Bypassing signal SIGTERM" in output.read_text(), 30)
+        subprocess.run(["scancel", "--signal=USR2", job], check=True)
+        wait_for(lambda: b"PENDING" in subprocess.check_output(["squeue", "-o", "%T"]))
+        # A requeued job would wait two minutes.
+        subprocess.run(["scontrol", "update", f"JobId={job}", "StartTime=now"], check=True)
+        assert sweep.wait(300) == 0
+    assert [run.info.status for run in runs()] == ["KILLED", "FINISHED"]
+
+
+def test_the_documented_server_accepts_its_own_page(project):
+    page = (CHECKOUT / "docs" / "experiments.md").read_text(encoding="utf-8")
+    flags = re.findall(r"--(?:cors-)?allowed-\w+ \S+", page)
+    flags = [
+        word for flag in flags for word in flag.replace("hosts ", "hosts 127.0.0.1:*,").split()
+    ]
+    with mlflow_serving("server", "--backend-store-uri=sqlite:///mlruns/mlflow.db", *flags) as (
+        address,
+        _,
+    ):
+        # What a browser sends from the page at http://tracker:5000.
+        headers = {"Host": "tracker:5000", "Origin": "http://tracker:5000"}
+        search = f"{address}/ajax-api/2.0/mlflow/runs/search"
+        assert requests.post(search, json={"experiment_ids": ["0"]}, headers=headers, timeout=60).ok
 
 
 def test_a_server_that_dies_during_the_fit_loses_no_result(project, monkeypatch):

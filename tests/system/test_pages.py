@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from silencer.experiment.report import write_report
 from silencer.experiment.tracking import store
@@ -60,11 +61,33 @@ def test_the_printed_link_shows_settings_scores_and_curves(kind, project, tab, m
         link = re.search(r"Runs: +(\S+)", capsys.readouterr().out)[1]
         tab.set_default_timeout(90_000)
         tab.goto(link.replace("http://127.0.0.1:5000", address) if kind == "ui" else link)
-        for text in ("silencer", "leiden", "karate", "add", "7"):
-            tab.get_by_role("gridcell", name=text, exact=True).first.wait_for()
-        for run in runs():
-            tab.get_by_role("gridcell", name=str(run.data.metrics["nmi"])[:5]).first.wait_for()
+
+        def shows_scores():
+            for text in ("silencer", "leiden", "karate", "add", "0.25"):
+                expect(tab.get_by_role("gridcell", name=text, exact=True).first).to_be_in_viewport(
+                    timeout=90_000
+                )
+            for run in runs():
+                tab.get_by_role("gridcell", name=str(run.data.metrics["nmi"])[:5]).first.wait_for()
+
+        shows_scores()
         tab.screenshot(path=project / "table.png")
+        # MLflow applies a shared view only once. The description stays, and the menu has the view.
+        tab.reload()
+        tab.get_by_text("Best mean NMI: ").wait_for()
+        tab.get_by_role("gridcell").first.wait_for()
+        tab.screenshot(path=project / "reloaded.png")
+        tab.get_by_role("button", name=re.compile("^(Views|Scores)")).click()
+        tab.get_by_role("menu").get_by_text("Scores").click()
+        shows_scores()
+        tab.get_by_role("button", name="Override saved view").click()
+        tab.reload()
+        shows_scores()
+        tab.get_by_role("link", name="leiden karate").click()
+        tab.get_by_text("Run ID").first.wait_for()
+        tab.go_back()
+        shows_scores()
+        tab.screenshot(path=project / "back.png")
 
         tab.locator("label:has(input[value=CHART])").click()
         tab.locator(".js-plotly-plot .barlayer .point").first.wait_for()

@@ -61,7 +61,8 @@ def test_runs_a_study_and_snapshots_of_the_release(tmp_path, monkeypatch, unavai
     for run, name in [*((run, "silencer") for run in stored[::2]), (best, "tuned")]:
         assert cli(["rerun", run.info.run_id]) == 0
         again = runs(name)[-1].data
-        assert run.data.params.items() <= again.params.items()
+        given = {key: value for key, value in run.data.params.items() if value != "None"}
+        assert given.items() <= again.params.items()
         assert again.metrics["nmi"] == pytest.approx(run.data.metrics["nmi"])
     assert runs()[-2].data.params["method.modules"] == "louvain"
 

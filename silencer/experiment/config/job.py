@@ -92,7 +92,7 @@ class Job:
         said = {"method", "model", "measurer", "attributes", "dataset", "dataset.path"}
         said |= {"noise", "noise.p", "noise.share"}
         for key in dict.fromkeys(settings):
-            if key in self.params.keys() - said:
+            if key not in said and self.params.get(key) is not None:
                 words.append(f"{key.rpartition('.')[2]}={_text(self.params[key], '.3g')}")
         return " ".join(words)
 
@@ -104,6 +104,11 @@ class Job:
         for key, value in values.items():
             OmegaConf.update(config, key, value, force_add=key in self.params)
         return Job(config)
+
+    @property
+    def unset(self) -> list[str]:
+        """The method's settings that are None. A measure of the same name says what it chose."""
+        return [key for key, value in self._solver.params.items() if value is None]
 
     @property
     def method_code(self) -> str:

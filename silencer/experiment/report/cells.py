@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from silencer.experiment.report.runs import CELL, K_NOT_GIVEN, ROW, metric
+from silencer.experiment.named_runs import CELL, K_NOT_GIVEN, ROW, metric
 from silencer.experiment.report.selection import Selection
-from silencer.experiment.report.statistics import ALPHA, TESTS, Outcome, holm
+from silencer.experiment.report.statistics import ALPHA, TESTS, TOLERANCE, Outcome, holm
 
 _UNTESTED = {"p_holm": np.nan, "verdict": 0, "samples": np.nan, "too_few": False}
+_NOT_BEST = {"runner_up": None, "p_lead": np.nan, "lead": ""}
 
 
 def summarise(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
@@ -40,19 +41,45 @@ def summarise(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
                 samples[cell][seed, graph] = value
 
         tested: dict[int, dict[str, Any]] = {}
+        leads: dict[int, dict[str, Any]] = {}
         test = TESTS[selection.test]
         for _, row in cells.loc[list(samples) if kind.sense else []].groupby(ROW, observed=True):
             ours, others = row.index[row.reference], row.index[~row.reference]
             if len(ours) == 1:
                 outcomes = {i: test(samples[i], samples[ours[0]]) for i in others}
                 tested |= judge(outcomes, kind.sense)
-        tests = pd.DataFrame([tested.get(i, _UNTESTED) for i in cells.index])
+            if len(row) > 1:
+                best, second = top_two(row["mean"], kind.sense)
+                outcome = test(samples[best], samples[second])
+                leads[best] = lead(
+                    row.variant[second], row["mean"][[best, second]], outcome, kind.sense
+                )
+        tests = pd.DataFrame(
+            [tested.get(i, _UNTESTED) | leads.get(i, _NOT_BEST) for i in cells.index]
+        )
         parts.append(cells.join(tests).assign(metric=name))
     return pd.concat(parts, ignore_index=True)
 
 
+def top_two(means: pd.Series, sense: int) -> list[Any]:
+    """The labels of the best mean and of the next."""
+    return list((means * sense).nlargest(2).index)
+
+
+def lead(runner_up: str, means: pd.Series, outcome: Outcome, sense: int) -> dict[str, Any]:
+    """Whether the first of two `means` is significantly ahead of the second, in a word or two."""
+    if abs(means.iloc[0] - means.iloc[1]) <= TOLERANCE:
+        word = "tied"
+    elif outcome.least_p >= ALPHA:
+        word = "too few samples"
+    else:
+        word = "significant" if outcome.p < ALPHA and outcome.side == sense else "not significant"
+    p = outcome.p if outcome.samples > 1 else np.nan
+    return {"runner_up": runner_up, "p_lead": p, "lead": word}
+
+
 def judge(outcomes: Mapping[Any, Outcome], sense: int) -> dict[Any, dict[str, Any]]:
-    """The verdicts of one family of tests. A single sample makes no test, and costs no other."""
+    """The verdicts of one family of tests. Holm's correction leaves out single samples."""
     verdicts: dict[Any, dict[str, Any]] = {
         key: _UNTESTED | {"samples": outcome.samples, "too_few": True}
         for key, outcome in outcomes.items()
@@ -69,8 +96,8 @@ def judge(outcomes: Mapping[Any, Outcome], sense: int) -> dict[Any, dict[str, An
 def over_datasets(part: pd.DataFrame) -> Iterator[tuple[str, dict[str, pd.DataFrame]]]:
     """With k given and without: for each noise and for all, the means by data set and method.
 
-    A method is there only if it has every cell, or a hard cell left out would help it. Under
-    "all", a data set is its mean over the noises, since those are no independent samples.
+    A method must have every cell, because skipping a hard one would raise its mean. Under "all",
+    each data set is averaged over the noises, which are not independent samples.
     """
     part = part[part.seeds > 0]
     for chosen, half in part.groupby(part.dataset.astype(str).str.endswith(K_NOT_GIVEN)):

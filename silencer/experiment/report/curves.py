@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib import color_sequences
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
+from silencer.experiment.named_runs import metric
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
-from silencer.experiment.report.runs import metric
 from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.tables import slug
 from silencer.experiment.tracking.store import open_store
@@ -19,6 +21,8 @@ _COLOURS = [*color_sequences["tab10"], *color_sequences["tab20b"][::4]]
 # More bands than this hide each other, so they become error bars.
 _MOST_BANDS = 4
 _MOST_DOTS = 40
+# Points closer than this share of a panel's height cover each other.
+_COVERED = 0.01
 
 
 def against_noise(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
@@ -36,6 +40,7 @@ def against_noise(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
             caption = "Mean and standard deviation over seeds."
             few = len(runs.variant.cat.categories) <= len(_MARKERS)
             if few and some.level.notna().all() and some.level.nunique() > 1:
+                caption += " A line that covers another is dashed, with hollow marks."
                 yield Plate(
                     file, f"{title} against noise: {kind}", caption, _lines(some, selection, title)
                 )
@@ -49,36 +54,55 @@ def _spread(runs: pd.DataFrame, by: str) -> pd.DataFrame:
     return runs.groupby(by, observed=True).value.agg(["mean", "std"]).fillna(0)
 
 
-def _band(ax: Axes, cells: pd.DataFrame, **style: Any) -> Any:
-    (line,) = ax.plot(cells.index, cells["mean"], markersize=4, linewidth=1.2, **style)
+def _curve(ax: Axes, cells: pd.DataFrame, band: bool = True, **style: Any) -> Line2D:
+    """The means as a line, and their spread as a band or as error bars."""
+    (line,) = ax.plot(cells.index, cells["mean"], markersize=4, linewidth=1.4, **style)
     low, high = cells["mean"] - cells["std"], cells["mean"] + cells["std"]
-    ax.fill_between(cells.index, low, high, color=line.get_color(), alpha=0.12, linewidth=0)
+    if band:
+        ax.fill_between(cells.index, low, high, color=line.get_color(), alpha=0.12, linewidth=0)
+    else:
+        ax.vlines(cells.index, low, high, color=line.get_color(), linewidth=0.5)
     return line
+
+
+def _show_ties(ax: Axes) -> None:
+    """Dash each line that covers another, and ring its points, so that those below show."""
+    close = _COVERED * np.ptp(ax.get_ylim())
+    layers: list[tuple[pd.Series, int]] = []
+    for line in ax.lines:
+        points = pd.Series(np.asarray(line.get_ydata()), np.asarray(line.get_xdata()))
+        # Two close points make a stretch of line, and a line of one point is covered by one.
+        covered = [
+            layer
+            for below, layer in layers
+            if ((points - below).abs() < close).sum() >= min(2, len(below))
+        ]
+        layer = max(covered, default=-1) + 1
+        layers.append((points, layer))
+        if layer:
+            dash = 16 / (layer + 1)
+            line.set(dashes=(dash, 16 - dash), markersize=4 + 3 * layer, markerfacecolor="none")
 
 
 def _lines(runs: pd.DataFrame, selection: Selection, title: str) -> Any:
     variants = list(runs.variant.cat.categories)
     ours = set(runs.variant[selection.is_reference(runs)])
+    styles: dict[str, dict[str, Any]] = {
+        variant: {"color": "black" if {variant} == ours else colour, "marker": marker}
+        for variant, colour, marker in zip(variants, _COLOURS, _MARKERS, strict=False)
+        if (runs.variant == variant).any()
+    }
     datasets = by_dataset(runs)
     figure, axes = panels(len(datasets))
-    handles = {}
     for ax, (dataset, some) in zip(axes, datasets, strict=True):
         for variant, own in some.groupby("variant", observed=True):
-            i = variants.index(variant)
-            colour = "black" if {variant} == ours else _COLOURS[i]
-            cells = _spread(own, "level")
-            style: dict[str, Any] = {"color": colour, "marker": _MARKERS[i]}
-            if len(variants) <= _MOST_BANDS:
-                handles[i] = _band(ax, cells, **style)
-            else:
-                style |= {"markersize": 4, "linewidth": 1.2, "elinewidth": 0.5, "capsize": 2}
-                handles[i] = ax.errorbar(cells.index, cells["mean"], cells["std"], **style)
+            _curve(ax, _spread(own, "level"), len(variants) <= _MOST_BANDS, **styles[variant])
+        _show_ties(ax)
         ax.set(title=dataset, xlabel=runs.level_key.max(), ylabel=title)
         ax.locator_params(axis="x", nbins=5)
-    order = sorted(handles)
     figure.legend(
-        [handles[i] for i in order],
-        [variants[i] for i in order],
+        [Line2D([], [], markersize=4, **style) for style in styles.values()],
+        list(styles),
         loc="outside lower center",
         ncols=max(3, 2 * min(len(axes), 3)),
         frameon=False,
@@ -100,7 +124,7 @@ def _dots(runs: pd.DataFrame, title: str) -> Any:
 
 
 def _one_at_a_time(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """For each numeric setting that varies, the runs along its longest line through the others."""
+    """For each numeric setting that varies, the most runs that differ in it alone."""
     settings = pd.DataFrame(list(runs.settings), index=runs.index).drop(columns="settings")
     for key in settings.columns[settings.nunique() > 1]:
         x = pd.to_numeric(settings[key], errors="coerce")
@@ -123,7 +147,8 @@ def sensitivity(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
     figure, axes = panels(len(lines), columns=2)
     for ax, (title, key, line) in zip(axes, lines, strict=True):
         for noise, some in line.groupby("noise", observed=True):
-            _band(ax, _spread(some.dropna(subset="value"), "x"), marker="o", label=noise)
+            _curve(ax, _spread(some.dropna(subset="value"), "x"), marker="o", label=noise)
+        _show_ties(ax)
         if 0 < 50 * line.x.min() < line.x.max():
             ax.set_xscale("log")
             ax.xaxis.set(major_formatter=FormatStrFormatter("%g"), minor_formatter=NullFormatter())

@@ -1,6 +1,5 @@
 """The tables as Markdown, LaTeX, CSV and HTML. Names are the user's text, and stay text."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +7,8 @@ from pathlib import Path
 import jinja2
 import pandas as pd
 
-from silencer.experiment.report.runs import CELL
+from silencer.experiment.leaders import markdown_text
+from silencer.experiment.named_runs import CELL
 from silencer.experiment.report.tables import Cell, ScoreTable, slug
 from silencer.io.formulas import escape
 
@@ -32,20 +32,16 @@ def _remarks(cell: Cell) -> str:
     return _ARROWS[cell.verdict] + (f" ({cell.note})" if cell.note else "")
 
 
-def _markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|&$~]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
-
-
 def markdown(experiment: str, legend: Sequence[str], tables: Sequence[ScoreTable]) -> str:
     def show(cell: Cell) -> str:
         stars = "**" * cell.best
-        return stars + _markdown_text(cell.text) + stars + _remarks(cell)
+        return stars + markdown_text(cell.text) + stars + _remarks(cell)
 
-    blocks = [f"# {_markdown_text(experiment)}", *map(_markdown_text, legend)]
+    blocks = [f"# {markdown_text(experiment)}", *map(markdown_text, legend)]
     for table in tables:
-        rows = [map(_markdown_text, table.header), ["---"] * len(table.header)]
+        rows = [map(markdown_text, table.header), ["---"] * len(table.header)]
         lines = [f"| {' | '.join(row)} |" for row in [*rows, *(map(show, r) for r in table.rows)]]
-        blocks += [f"## {_markdown_text(table.title)}", "\n".join(lines)]
+        blocks += [f"## {markdown_text(table.title)}", "\n".join(lines)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -86,8 +82,10 @@ def _latex_row(cells: Iterable[Cell]) -> str:
 def csv(cells: pd.DataFrame) -> str:
     """One line for each metric and cell, with the figures unrounded."""
     figures = ["mean", "std", "seeds", "failed", "unfinished", "trials", "p_holm"]
-    figures += ["samples", "too_few"]
-    table = cells.assign(**{name: cells[name].astype(str).map(escape) for name in CELL})
+    figures += ["samples", "too_few", "lead", "runner_up", "p_lead"]
+    cells = cells.fillna({"runner_up": ""})
+    names = {name: cells[name].astype(str).map(escape) for name in [*CELL, "runner_up"]}
+    table = cells.assign(**names)
     table = table[table[["seeds", "failed", "unfinished"]].any(axis=1)]
     table = table[["metric", *CELL, *figures]].rename(columns={"variant": "method"})
     return table.to_csv(index=False, lineterminator="\n")

@@ -1,10 +1,13 @@
 """What a reader must know before the tables."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from typing import Any
 
 import pandas as pd
 
-from silencer.experiment.report.runs import ROW
+from silencer.experiment.named_runs import ROW
 from silencer.experiment.report.selection import Selection
 from silencer.experiment.report.statistics import ALPHA, seeds_needed
 
@@ -31,8 +34,12 @@ def _rows(cells: pd.DataFrame, among: pd.DataFrame) -> str:
     names = [f"{dataset}, {noise}" for dataset, noise in cells[ROW].drop_duplicates().to_numpy()]
     if len(names) == len(among[ROW].drop_duplicates()):
         return "any row"
+    return _first_few(names, "; ", "rows")
+
+
+def _first_few(names: Sequence[str], separator: str, unit: str) -> str:
     more = len(names) - _MOST_NAMED
-    return "; ".join(names[:_MOST_NAMED]) + f" and {more} more rows" * (more > 0)
+    return separator.join(names[:_MOST_NAMED]) + f" and {more} more {unit}" * (more > 0)
 
 
 def _tests(cells: pd.DataFrame, selection: Selection) -> Iterator[str]:
@@ -47,6 +54,12 @@ def _tests(cells: pd.DataFrame, selection: Selection) -> Iterator[str]:
             "with Holm's correction over the methods of a row, "
             f"p < {ALPHA}. Where the seed changes neither the graph nor either score, all seeds "
             "are one sample."
+        )
+    if (cells.lead != "").any():
+        yield (
+            "The last column says whether the best mean of a row is significantly ahead of the "
+            f"second best, which it names: two-sided {_TESTS[selection.test]}, p < {ALPHA}, "
+            "without correction."
         )
     references = cells.groupby(ROW, observed=True).reference.transform("sum")
     if len(several := cells[references > 1]):
@@ -73,7 +86,7 @@ def _tests(cells: pd.DataFrame, selection: Selection) -> Iterator[str]:
 
 def _tuning(runs: pd.DataFrame) -> Iterator[str]:
     tuned = runs[runs.trials.notna()]
-    for objective, some in tuned.groupby([each["tuning.objective"] for each in tuned.settings]):
+    for objective, some in tuned.groupby(tuned.settings.map(itemgetter("tuning.objective"))):
         how = "on modularity" if objective == "modularity" else f"on the true labels ({objective})"
         yield (
             f"Tuned {how}, on reserved seeds, in {some.trials.max():g} trials or the number given: "
@@ -84,9 +97,16 @@ def _tuning(runs: pd.DataFrame) -> Iterator[str]:
 
 
 def _notes(runs: pd.DataFrame) -> Iterator[str]:
-    for method, some in runs.groupby("method", sort=False):
-        notes = list(dict.fromkeys(note for notes in some.notes for note in notes))
-        if 0 < len(notes) <= _MOST_NAMED:  # more than a few are details of single runs
-            yield f"{method}: {'; '.join(notes)}."
-        errors = some.error[some.error != ""].unique()[:_MOST_NAMED]
-        yield from (f"{method} failed: {error}" for error in errors)
+    """A line for each note and error of a method, with the data sets on which it arose."""
+    found: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    run: Any
+    for run in runs.sort_values("variant", kind="stable").itertuples():
+        for topic, text in [*sorted(run.notes.items()), ("failed", run.error)]:
+            if text:
+                found[run.method, topic][text].append(run.dataset)
+    for (method, topic), texts in found.items():
+        for text, datasets in list(texts.items())[:_MOST_NAMED]:
+            where = _first_few(list(dict.fromkeys(datasets)), ", ", "data sets")
+            yield f"{method} on {where}, {topic.replace('_', ' ')}: {text.removesuffix('.')}."
+        if (more := len(texts) - _MOST_NAMED) > 0:
+            yield f"{method}, {topic.replace('_', ' ')}: {more} more, in the runs' tags in MLflow."

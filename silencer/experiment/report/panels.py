@@ -4,7 +4,6 @@ import base64
 import io
 from dataclasses import dataclass
 from math import ceil
-from pathlib import Path
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -20,14 +19,14 @@ class Plate:
     caption: str
     canvas: Figure
 
-    def save(self, pdf: Path) -> str:
-        """Write the PDF, and return a PNG in base 64."""
-        buffer = io.BytesIO()
+    def render(self) -> tuple[bytes, str]:
+        """The figure as a PDF, and as a PNG in base 64."""
+        pdf, png = io.BytesIO(), io.BytesIO()
         self.canvas.suptitle(self.title, fontweight="bold", wrap=True)
-        self.canvas.savefig(buffer, format="png", dpi=110)
-        self.canvas.set_layout_engine(None)  # the layout stands, and costs more than the drawing
-        self.canvas.savefig(pdf, metadata={"Title": self.title})
-        return base64.b64encode(buffer.getvalue()).decode()
+        self.canvas.savefig(png, format="png", dpi=110)
+        self.canvas.set_layout_engine(None)  # a second layout would cost more than the drawing
+        self.canvas.savefig(pdf, format="pdf", metadata={"Title": self.title})
+        return pdf.getvalue(), base64.b64encode(png.getvalue()).decode()
 
 
 def panels(count: int, columns: int = 3, height: float = 2.9) -> tuple[Figure, list[Axes]]:

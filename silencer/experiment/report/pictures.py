@@ -17,8 +17,8 @@ from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.metrics import indicator
+from silencer.experiment.named_runs import metric
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
-from silencer.experiment.report.runs import metric
 from silencer.experiment.report.selection import Selection
 from silencer.experiment.tracking.heatmaps import SHADES, heat_map
 from silencer.experiment.tracking.snapshots import load_snapshot
@@ -26,7 +26,7 @@ from silencer.experiment.tracking.store import open_store
 
 _MOST = 6
 _RED, _UNKNOWN = "#d62728", (0.85, 0.85, 0.85, 1)
-# The red ink that a drawing can take, in edges at full strength.
+# Up to this many changed edges are drawn at full strength.
 _RED_EDGES = 20
 # Colours for classes, without the red that marks noise.
 _CLASSES = np.delete(colormaps["tab20"](np.r_[0:20:2, 1:20:2]), [3, 13], axis=0)

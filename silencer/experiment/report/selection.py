@@ -8,8 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from silencer.core.errors import require, require_choice
-from silencer.experiment.report.runs import metric
+from silencer.experiment.named_runs import metric
 from silencer.experiment.report.statistics import TESTS
+from silencer.experiment.tracking.runs import as_key
 
 
 class Metric(NamedTuple):
@@ -30,7 +31,7 @@ METRICS = {
     "fit_seconds": Metric("Seconds per fit", -1, 2),
     "decoder_error": Metric("Decoder error", -1, 4),
     "encoder_error": Metric("Encoder error", -1, 4),
-    "edge_auc": Metric("AUC of the edge probabilities for added edges"),
+    "edge_auc": Metric("AUC of the edge probabilities for false edges"),
     "noise_share": Metric("Estimated noise share", 0),
     "weight_auc": Metric("AUC of a node's lowest weight for touching a changed edge", 0),
     "degree_auc": Metric("AUC of a node's degree for touching a changed edge", 0),
@@ -93,7 +94,7 @@ def _metric(runs: pd.DataFrame, request: str) -> tuple[str, Metric]:
     name, _, way = request.rpartition(":")
     name = name if way in _SENSES else request
     logged = sorted({key for each in runs.metrics for key in each})
-    key = name if name in logged else name.replace("@", "_at_")
+    key = name if name in logged else as_key(name)
     require(key in logged, f"no run has the metric {name!r}; the runs have {', '.join(logged)}")
     kind = (METRICS | _ON_REQUEST).get(key, Metric(name, 0))
     return key, kind._replace(sense=_SENSES[way]) if name != request else kind

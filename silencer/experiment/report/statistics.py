@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
-from itertools import count
-from math import comb, sqrt
+from itertools import count, permutations
+from math import comb, factorial, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import chi2, mannwhitneyu, rankdata, studentized_range, wilcoxon
+from scipy.stats import rankdata, studentized_range, wilcoxon
 
 from silencer.core.adjacency import Array
 
 ALPHA = 0.05
 #: Scores this close are equal. One partition under two numberings differs in the 16th digit.
 TOLERANCE = 1e-10
-_MOST_EXACT = 100
+# Tests are exact up to so many scores, or so many orderings of the methods within data sets.
+_MOST_EXACT, _MOST_ORDERINGS = 100, 100_000
+# Beyond that, this many orderings are drawn, always the same ones.
+_DRAWS = 9_999
 
 #: A method's scores, by seed and by the hash of the graph that it met.
 Sample = Mapping[tuple[int, str], float]
@@ -72,14 +75,29 @@ def paired(first: Sample, second: Sample) -> Outcome:
 
 
 def rank_sum(first: Sample, second: Sample) -> Outcome:
-    """Wilcoxon's two-sided rank-sum test, which the paper uses."""
+    """Wilcoxon's two-sided rank-sum test, which the paper uses. It is exact under ties too."""
     first, second = _independent(first, second)
     n, m = len(first), len(second)
-    values = merge_close(np.array([*first.values(), *second.values()]))
-    test, least = mannwhitneyu(values[:n], values[n:]), min(2 / comb(n + m, n), 1)
-    # With ties SciPy approximates, and can go below what so few samples allow.
-    p = max(np.nan_to_num(test.pvalue, nan=1), least)
-    return Outcome(p, int(np.sign(test.statistic - n * m / 2)), min(n, m), least)
+    ranks = rankdata(merge_close(np.array([*first.values(), *second.values()])))
+    doubled = (2 * ranks).astype(int)  # tied ranks end in a half
+    observed = doubled[:n].sum()
+    if n + m > _MOST_EXACT:
+        sums = _shuffled(doubled, np.random.default_rng(0))[:, :n].sum(axis=1)
+        counts = np.bincount(np.append(sums, observed))
+    else:
+        # ways[size, total] counts the subsets of the ranks so far with that size and sum.
+        ways = np.zeros((n + 1, doubled.sum() + 1))
+        ways[0, 0] = 1
+        for rank in doubled:
+            ways[1:, rank:] += ways[:-1, :-rank]
+        counts = ways[n]
+    p = 2 * min(counts[: observed + 1].sum(), counts[observed:].sum()) / counts.sum()
+    side = int(np.sign(observed - n * (n + m + 1)))
+    return Outcome(min(p, 1), side, min(n, m), min(2 / comb(n + m, n), 1))
+
+
+def _shuffled(values: Array, rng: np.random.Generator) -> Array:
+    return rng.permuted(np.tile(values, (_DRAWS, 1)), axis=1)
 
 
 TESTS: dict[str, Callable[[Sample, Sample], Outcome]] = {"paired": paired, "rank-sum": rank_sum}
@@ -116,12 +134,25 @@ def rank_methods(scores: Array) -> Ranking:
     """`scores` has a row per data set and a column per method. The highest gets rank 1."""
     n, k = scores.shape
     ranks = rankdata([merge_close(-row) for row in scores], axis=1)
-    # SciPy's Friedman test refuses two methods. This form allows them, and corrects for ties.
-    centred = ranks - (k + 1) / 2
-    spread = np.square(centred).sum()
-    statistic = (k - 1) * np.square(centred.sum(axis=0)).sum() / spread if spread else 0
     difference = _studentized_range(k) * sqrt(k * (k + 1) / (12 * n))
-    return Ranking(ranks.mean(axis=0), float(chi2.sf(statistic, k - 1)), difference)
+    return Ranking(ranks.mean(axis=0), _friedman(ranks), difference)
+
+
+def _friedman(ranks: Array) -> float:
+    """The chance of rank sums this uneven, if each data set ordered the methods at random.
+
+    Friedman's statistic grows with the sum of the squared rank sums, so that sum is compared.
+    """
+    n, k = ranks.shape
+    totals = ranks.sum(axis=0)
+    if factorial(k) ** (n - 1) <= _MOST_ORDERINGS:
+        sums = ranks[:1]  # by symmetry, one data set may keep its order
+        for row in ranks[1:]:
+            sums = (sums[:, None] + list(permutations(row))).reshape(-1, k)
+    else:
+        rng = np.random.default_rng(0)
+        sums = np.vstack([totals, sum(_shuffled(row, rng) for row in ranks)])
+    return float(np.mean(np.square(sums).sum(axis=1) >= totals @ totals))
 
 
 @cache

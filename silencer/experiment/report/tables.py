@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from silencer.compute.hashing import digest
-from silencer.experiment.report.cells import judge, over_datasets
-from silencer.experiment.report.runs import ROW
+from silencer.experiment.named_runs import ROW
+from silencer.experiment.report.cells import judge, lead, over_datasets, top_two
 from silencer.experiment.report.selection import Metric, Selection
 from silencer.experiment.report.statistics import TOLERANCE, rank_methods, signed_rank
 
 # A table with more methods than this lists them downwards, and a wider one is split.
 _MOST_COLUMNS = 16
+_LEAD = "lead over the runner-up"
 
 
 class Cell(NamedTuple):
@@ -80,6 +81,10 @@ def _test(p_holm: float, too_few: bool, unit: str) -> str:
     return ", ".join(words + [f"too few {unit}"] * bool(too_few))
 
 
+def _lead(runner_up: str, p_lead: float, lead: str) -> Cell:
+    return Cell(f"{lead} ({runner_up}" + (f", {p_value(p_lead)})" if pd.notna(p_lead) else ")"))
+
+
 def _scores(part: pd.DataFrame, kind: Metric, cells: pd.DataFrame) -> Rows:
     seeds, trials = cells.seeds.max(), cells.trials.max()
     best = part.groupby(ROW, observed=True)["mean"].transform(_is_best, kind.sense)
@@ -97,6 +102,10 @@ def _scores(part: pd.DataFrame, kind: Metric, cells: pd.DataFrame) -> Rows:
                 test = "one sample, no test"
             shown = Cell(text, bool(cell.best), cell.verdict, ", ".join(notes), test)
             rows[cell.dataset, cell.noise][cell.variant] = shown
+            if cell.lead:
+                rows[cell.dataset, cell.noise][_LEAD] = _lead(
+                    cell.runner_up, cell.p_lead, cell.lead
+                )
         elif notes:
             rows[cell.dataset, cell.noise][cell.variant] = Cell(", ".join(notes))
     return rows
@@ -112,6 +121,10 @@ def _means(block: pd.DataFrame, kind: Metric, ours: set[str]) -> dict[str, Cell]
         for name, found in judge(outcomes, kind.sense).items():
             test = _test(found["p_holm"], found["too_few"], "data sets")
             row[name] = row[name]._replace(verdict=found["verdict"], test=test)
+    if len(means) > 1:
+        first, second = top_two(means, kind.sense)
+        outcome = signed_rank((block[first] - block[second]).to_numpy())
+        row[_LEAD] = _lead(**lead(second, means[[first, second]], outcome, kind.sense))
     return row
 
 

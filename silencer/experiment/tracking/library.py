@@ -1,6 +1,6 @@
 """The one place that imports MLflow, which decides as it loads whether to send telemetry."""
 
-from silencer.compute.process import QUIET_MLFLOW, default_variables
+from silencer.experiment.environment import QUIET_MLFLOW, default_variables
 
 with default_variables(QUIET_MLFLOW):
     from mlflow import MlflowClient

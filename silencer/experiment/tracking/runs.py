@@ -21,7 +21,13 @@ FORMAT_VERSION = 1
 _FLUSH_SECONDS = 10
 _LONGEST_KEY, _LONGEST_TEXT = 240, 5000
 # What MLflow refuses in a key: most punctuation, and whatever would not do as a relative path.
-_REFUSED = re.compile(r"[^\w .:/-]|^[./]|/$|(?<=/)[./]|^$")
+# It refuses ":" on Windows only, but a key should be the same on every system.
+_REFUSED = re.compile(r"[^\w ./-]|^[./]|/$|(?<=/)[./]|^$")
+
+
+def as_key(name: str) -> str:
+    """`name` as MLflow accepts it."""
+    return _REFUSED.sub("_", str(name).replace("@", "_at_"))[:_LONGEST_KEY]
 
 
 class NotLogged(SilencerError):
@@ -70,9 +76,9 @@ class TrackedRun:
             self._tags.append(RunTag(self._key(key), _text(value)[:_LONGEST_TEXT]))
 
     def _key(self, name: str) -> str:
-        """`name` as MLflow accepts it, and unlike the run's other keys."""
+        """The key for `name`, which differs from the run's other keys."""
         if name not in self._keys:
-            key = _REFUSED.sub("_", str(name).replace("@", "_at_"))[:_LONGEST_KEY]
+            key = as_key(name)
             self._keys[name] = key + f"_{digest(name)[:6]}" * (key in self._keys.values())
         return self._keys[name]
 

@@ -1,6 +1,7 @@
 """The saved view of an experiment in MLflow's UI, and the link that opens it."""
 
 import json
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -8,15 +9,17 @@ from silencer.experiment.tracking import store
 from silencer.experiment.tracking.library import MlflowException
 
 _NAME = "silencer"
-# The columns and their widths, in an order that shows a score and the settings on a small screen.
+# The columns and their widths. The first six fit on a small screen; unused ones take no room.
 _COLUMNS = {
-    "metrics.`nmi`": 80,
-    "params.`method`": 115,
-    "params.`dataset`": 85,
-    "params.`noise`": 80,
+    "metrics.`nmi`": 70,
+    "params.`method`": 90,
+    "params.`dataset`": 80,
+    "params.`noise`": 75,
+    "params.`noise.share`": 95,
+    "params.`noise.p`": 75,
     "params.`seed`": 65,
     **{f"metrics.`{key}`": 95 for key in ("ari", "ami", "modularity", "clean_nmi", "edge_auc")},
-    **{f"params.`{key}`": 100 for key in ("noise.p", "noise.share")},
+    "params.`model.lam`": 95,
     "metrics.`fit_seconds`": 100,
 }
 _CHARTS = {
@@ -61,9 +64,12 @@ def _state() -> dict[str, Any]:
 def how_to_open(experiment: str) -> str:
     """Save the view if the experiment lacks it. Returns its link, and the command to serve it."""
     client, tag = store.open_store(), f"mlflow.sharedViewState.{_NAME}"
-    if tag not in client.get_experiment(experiment).tags:
+    # The Views menu lists only views in this envelope, which releases up to 0.2.0 left out.
+    if "createdAt" not in client.get_experiment(experiment).tags.get(tag, ""):
+        now = int(time.time() * 1000)
+        view = {"name": "Scores", "createdAt": now, "updatedAt": now, "state": json.dumps(_state())}
         with suppress(MlflowException):  # another job may have been first
-            client.set_experiment_tag(experiment, tag, json.dumps(_state()))
+            client.set_experiment_tag(experiment, tag, json.dumps(view))
     page = f"/#/experiments/{experiment}/runs?workflowType=machine_learning"
     page += f"&viewStateShareKey={_NAME}"
     if address := store.server():

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from math import isfinite
 from statistics import fmean
 from typing import Any
@@ -22,14 +22,16 @@ from silencer.experiment.interruption import describe
 from silencer.experiment.scoring import Case
 from silencer.experiment.tracking import store
 from silencer.experiment.tracking.databases import check_database, sqlite_url
+from silencer.experiment.tracking.library import Run
 from silencer.experiment.tracking.runs import TrackedRun, create_run, tracked
 from silencer.experiment.tuning.space import Space, grid, holds, searched, suggest
 
 # Trials drawn at random, and never pruned, before the sampler and the pruner trust what they saw.
 _STARTUP_TRIALS = 6
 _CREATION_SECONDS = 3
+_ENDED = ("FINISHED", "FAILED")
 # The best values of the studies that this process has seen to the end.
-_BEST: dict[tuple[str, str, int], dict[str, Any]] = {}
+_BEST: dict[tuple[str, str, str, int], dict[str, Any]] = {}
 
 log = logging.getLogger("silencer")
 
@@ -43,7 +45,7 @@ def tune(
         log.warning("%s has no search space, so it runs untuned", job.params["method"])
         return {}, {}
     search = Search(job, job.tuning, space, experiment, sweep)
-    known = (search.storage, search.name, search.n_trials)
+    known = (experiment, search.storage, search.name, search.n_trials)
     if known not in _BEST:
         # One job runs the study, in an order that can be repeated; the others wait for it.
         with store.lock(search.name), _quiet_optuna():
@@ -63,9 +65,9 @@ def _quiet_optuna() -> Iterator[None]:
 
 
 class Search:
-    """A study has `n_trials` numbered turns, and the first trial that completes a turn counts.
+    """A study of `n_trials` numbered turns. A turn that was interrupted is tried again.
 
-    A process ends no trial but its own, so folders that share no lock can share a storage.
+    No process ends another's trial, so folders that share no lock can still share a storage.
     """
 
     def __init__(self, job: Job, tuning: Tuning, space: Space, experiment: str, sweep: str) -> None:
@@ -107,14 +109,17 @@ class Search:
             except Exception:  # a job in another folder may be creating them too
                 time.sleep(_CREATION_SECONDS)
                 study = self._open()
-        if study.user_attrs.get("reported", 0) < self.n_trials:
-            with tracked(self._parent(), self.fixed | self._lasting_params()) as parent:
+        parent = next(store.find_runs(self.experiment, role="study", key=self.name), None)
+        if parent is None or int(parent.data.tags.get("silencer.trials", 0)) < self.n_trials:
+            settings = self.fixed | self.params
+            del settings["tuning.n_trials"]  # it may grow, and a parameter cannot change
+            with tracked(self._start(parent), settings) as run:
                 for turn in range(self.n_trials):
                     if turn not in self._judged(study):
                         show(Progress("tuning", turn, self.n_trials))
-                        self._try(study, turn, parent.id)
-                self._report(study, parent)
-            study.set_user_attr("reported", self.n_trials)
+                        self._try(study, turn, run.id)
+                self._copy_trials(study, run.id)
+                self._report(study, run)
         return self._best(study).params
 
     def _open(self) -> optuna.Study:
@@ -126,18 +131,40 @@ class Search:
             load_if_exists=True,
         )
 
-    def _lasting_params(self) -> dict[str, Any]:
-        return {key: value for key, value in self.params.items() if key != "tuning.n_trials"}
-
-    def _parent(self) -> str:
-        for run in store.find_runs(self.experiment, role="study", key=self.name):
-            store.open_store().update_run(run.info.run_id, status="RUNNING")
-            return run.info.run_id
+    def _start(self, parent: Run | None) -> str:
+        """The id of the study's run in this experiment, resumed or new."""
+        if parent:
+            store.open_store().update_run(parent.info.run_id, status="RUNNING")
+            return parent.info.run_id
         name = f"study {self.job.name()}"
         return create_run(self.experiment, name, role="study", sweep=self.sweep, key=self.name)
 
+    def _trial_run(
+        self, turn: int, values: dict[str, Any], parent: str
+    ) -> AbstractContextManager[TrackedRun]:
+        name = f"trial {turn} {self.job.changed(values).name(values)}"
+        tags = {"role": "trial", "sweep": self.sweep, "key": self.name, "turn": str(turn)}
+        return tracked(create_run(self.experiment, name, parent, **tags), self.fixed | values)
+
+    def _copy_trials(self, study: optuna.Study, parent: str) -> None:
+        """Log the stored trials that this experiment lacks, since they ran for another."""
+        own = store.find_runs(self.experiment, role="trial", key=self.name)
+        logged = {int(run.data.tags["silencer.turn"]) for run in own if run.info.status in _ENDED}
+        reused = {turn: trial for turn, trial in self._judged(study).items() if turn not in logged}
+        if reused:
+            log.warning(
+                "%s reuses %d trials of the stored study %s; another tuning.storage starts afresh",
+                *(self.job.name(), len(reused), self.name),
+            )
+        for turn, trial in sorted(reused.items()):
+            with suppress(FitError), self._trial_run(turn, trial.params, parent) as run:
+                run.tags({"silencer.reused": True})
+                run.metrics(trial.user_attrs.get("scores", {}))
+                if "error" in trial.user_attrs:
+                    raise FitError(trial.user_attrs["error"])
+
     def _judged(self, study: optuna.Study) -> dict[int, FrozenTrial]:
-        """By turn, the trials that came to an end of their own, as an interrupted one did not."""
+        """For each turn, its first trial that completed, was pruned or diverged."""
         judged: dict[int, FrozenTrial] = {}
         for trial in study.get_trials(deepcopy=False):
             ended = trial.state in (TrialState.COMPLETE, TrialState.PRUNED)
@@ -169,15 +196,12 @@ class Search:
         trial = study.ask()
         try:
             trial.set_user_attr("turn", turn)
-            # No range can hold None, which lets a method choose, so the first turn leaves it be.
+            # None lets the method choose. No range holds it, so only the first turn can try it.
             first = turn == 0 and not self.points
             keys = [key for key in self.space if not (first and self.job.params[key] is None)]
             values = {key: suggest(trial, key, self.space[key]) for key in keys}
-            job = self.job.changed(values)
-            name = f"trial {turn} {job.name(values)}"
-            run_id = create_run(self.experiment, name, parent, role="trial", sweep=self.sweep)
-            with tracked(run_id, self.fixed | values) as run:
-                self._score(job, trial, run)
+            with self._trial_run(turn, values, parent) as run:
+                self._score(self.job.changed(values), trial, run)
         except (FitError, ArithmeticError) as error:
             trial.set_user_attr("error", describe(error))
         finally:
@@ -195,6 +219,7 @@ class Search:
             run.metrics(means)
             if not isfinite(value := means[self.objective]):
                 raise FitError(f"the objective, {self.objective}, is {value}")
+            trial.set_user_attr("scores", {key: v for key, v in means.items() if isfinite(v)})
             trial.report(value, done - 1)
             if done < len(self._cases) and trial.should_prune():
                 run.tags({"silencer.pruned": f"after {done} of {len(self._cases)} seeds"})
@@ -208,6 +233,8 @@ class Search:
         numbers = {key: v for key, v in best.params.items() if isinstance(v, int | float)}
         numbers |= {self.objective: best.values[0]}
         parent.metrics({f"best.{key}": value for key, value in numbers.items()})
+        parent.metrics(best.user_attrs["scores"])
         from silencer.experiment.tuning.plots import log_study_plots
 
         log_study_plots(parent.id, study, self.objective)
+        parent.tags({"silencer.trials": self.n_trials})

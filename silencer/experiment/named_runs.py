@@ -18,7 +18,7 @@ ROW = ["dataset", "noise"]
 CELL = [*ROW, "variant"]
 K_NOT_GIVEN = " (k not given)"
 _LEVELS = ("noise.p", "noise.first.p", "noise.share", "noise.first.share")
-# The keys that tell settings apart, by how much they say; all others come between these.
+# The keys that tell settings apart, most telling first. All others come between these.
 _FIRST = ("tuning", "scheduler", "model")
 _LAST = ("own.code", "code", "data", "tuning.study", "settings")
 
@@ -84,7 +84,7 @@ def _level_keys(runs: list[Stored]) -> dict[str, str]:
 
 
 def _record(run: Stored, level_keys: dict[str, str]) -> dict[str, Any]:
-    params = dict(run.params)
+    params = run.settings
 
     def take(group: str) -> dict[str, str]:
         return {key: params.pop(key) for key in list(params) if key.split(".")[0] == group}
@@ -115,8 +115,10 @@ def _record(run: Stored, level_keys: dict[str, str]) -> dict[str, Any]:
         "method": run.method,
         "settings": params | tuned | code | {"settings": digest(params)},
         "trials": float(params.get("tuning.n_trials", "nan")),
-        "metrics": run.metrics,
-        "notes": [text for key, text in run.tags.items() if key.startswith("note.")],
+        # Earlier releases kept ":" in a metric's name.
+        "metrics": {key.replace(":", "_"): value for key, value in run.metrics.items()}
+        | {key: value for key, value in run.metrics.items() if ":" not in key},
+        "notes": {key[5:]: text for key, text in run.tags.items() if key.startswith("note.")},
         "error": run.tag("error"),
     }
 
