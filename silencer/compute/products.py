@@ -43,7 +43,7 @@ def multiply_transposed(S: csr_array, X: Array) -> Array:
     """``S.T @ X``."""
     if is_full(S):
         return S.data.reshape(S.shape).T @ X
-    # Each block fills a whole result of its own, which pays only if the columns are long.
+    # Each thread needs its own copy of the result, so threads pay only if S's columns are long.
     work = min(_work(S, X), len(S.data) / S.shape[1] * 200_000)
     X, width = np.ascontiguousarray(X), X.shape[1]
     padded = summed_over_rows(_scatter, len(X), work, arrays(S), X, span_for(width), S.shape[1])

@@ -6,7 +6,6 @@ compiles quickly, survives a fork and does not spin while other jobs need the co
 
 import os
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent import futures
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,13 +31,14 @@ def _pool(process: int) -> futures.Executor:
 
 def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
     """``list(map(function, *arguments))``, shared between the caller and the pool."""
-    calls = deque(enumerate(partial(function, *call) for call in zip(*arguments, strict=False)))
+    calls = list(enumerate(partial(function, *call) for call in zip(*arguments, strict=False)))
+    waiting = iter(calls)
     results: dict[int, Any] = {}
 
     def work() -> None:
         try:
-            while (call := _next(calls)) is not None:
-                results[call[0]] = call[1]()
+            for place, task in waiting:
+                results[place] = task()
         finally:
             calls.clear()  # after an error or Ctrl-C, the other threads stop too
 
@@ -56,12 +56,6 @@ def in_threads(function: Callable[..., Any], *arguments: Any) -> list[Any]:
 def side_by_side(*tasks: Callable[[], Any]) -> list[Any]:
     """The results of the `tasks`, which run in threads."""
     return in_threads(call, tasks)
-
-
-def _next(calls: deque[Any]) -> Any:
-    with suppress(IndexError):
-        return calls.popleft()
-    return None
 
 
 def over_rows(function: Callable[..., Any], rows: int, work: float, *arguments: Any) -> list[Any]:

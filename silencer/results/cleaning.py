@@ -48,7 +48,7 @@ def dropped(n: int, edges: EdgeTable, threshold: float = SUSPECT) -> Array:
     joining = joining[np.lexsort((ties, noise[joining]))]
     pairs = pair_codes(count, piece[sources[joining]], piece[targets[joining]])
     pairs, first = np.unique(pairs, return_index=True)
-    # A link's length is its place in `joining`, from 1, so the forest's lengths name its edges.
+    # Each link weighs its rank in `joining`, from 1, so the forest's weights identify its edges.
     ends = tuple(end.astype(np.int32) for end in np.divmod(pairs, count))
     forest = minimum_spanning_tree(csr_array((first + 1.0, ends), (count, count)))
     gone[joining[forest.data.astype(np.int64) - 1]] = False

@@ -12,7 +12,7 @@ from silencer.results.communities import Communities
 
 #: How much wider than high a picture is.
 ASPECT = 1.6
-#: Forces cost the square of the number of things that they place, so they place no more than these.
+#: A force-directed layout takes quadratic time, so it is used for at most this many nodes or discs.
 MOST_NODES = 500
 _MOST_DISCS = 120
 
@@ -99,7 +99,7 @@ def spring(weights: Array) -> Array:
 def pack(start: Array, radii: Array, aspect: float = 1) -> Array:
     """Draw the discs together from `start`, into a heap about `aspect` times as wide as high."""
     reach = radii[:, None] + radii
-    # A heavy disc yields less to a light one.
+    # Of two overlapping discs, the smaller moves more.
     give = radii**2 / (radii[:, None] ** 2 + radii**2)
     centres = 1.5 * np.linalg.norm(radii) * (start + 1e-3 * np.exp(2.4j * np.arange(len(radii))))
     for step in range(_SQUEEZES + _RELEASES):

@@ -10,7 +10,7 @@ from silencer.paper.models.convergence import Convergence
 
 
 class BaseModel(Protocol):
-    """Factors on their way to a fit. W starts at 1 everywhere."""
+    """The factors of a fit in progress. W starts at 1 everywhere."""
 
     A: Adjacency
     #: The number of entries of W.

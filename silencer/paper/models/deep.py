@@ -85,8 +85,8 @@ class DeepFactors:
                 drop_zeros(U)
 
     def first_gamma(self) -> float:
-        # The authors' code takes the mean loss. A close start already fits the encoder, so its
-        # mean is tiny, and would silence the very nodes that hold the communities together.
+        # The authors' code takes the mean loss. After the spectral start that mean is tiny, and
+        # would silence the most central nodes, so the largest loss is taken instead.
         loss = self.pixel_loss()
         level = loss.max() if self.close_start else loss.mean(dtype=np.float64)
         return max(float(np.sqrt(level)), FLOOR)

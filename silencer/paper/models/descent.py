@@ -18,7 +18,8 @@ from silencer.compute.threads import over_rows, summed_over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank, squared_norm
 from silencer.paper.models.updates import inner
 
-# From these shares of non-zeros on, a matrix is faster dense: beside a sparse one, and in BLAS.
+# Above these densities it is faster to hold a matrix dense: in a product with a sparse matrix,
+# and in a product that BLAS then takes.
 _DENSE_BESIDE_SPARSE, _DENSE_IN_BLAS = 0.06, 0.15
 
 
@@ -75,7 +76,8 @@ def _gram(U: csr_array) -> Array:
     rows, rank = U.shape
     if _density(U) > _DENSE_IN_BLAS:
         return summed_over_rows(_dense_gram, rows, rows * rank**2 / 8, _dense(U))
-    return _mirrored(summed_over_rows(_lower_gram, rows, U.nnz**2 / rows, *arrays(U), rank))
+    lower = summed_over_rows(_lower_gram, rows, U.nnz**2 / rows, *arrays(U), rank)
+    return np.maximum(lower, lower.T)
 
 
 def _dense_gram(start: int, stop: int, U: Array) -> Array:
@@ -93,16 +95,6 @@ def _lower_gram(
             for f in range(np.uint64(indptr[i]), e + np.uint64(1)):
                 row[indices[f]] += value * data[f]
     return out
-
-
-@kernel
-def _mirrored(lower: Array) -> Array:
-    # Strips of a few rows use each cache line that they touch in full.
-    for strip in range(0, len(lower), 16):
-        for s in range(strip, len(lower)):
-            for t in range(strip, min(strip + 16, s)):
-                lower[t, s] = lower[s, t]
-    return lower
 
 
 @kernel

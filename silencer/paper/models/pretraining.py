@@ -79,7 +79,7 @@ def pretrain(
 ) -> tuple[list[csr_array], Array]:
     """The layers U₁ … U_p and the last H."""
     layers, X = [], A
-    # A wide first layer spends itself on hubs, and would lose what the clustering has found.
+    # The spectral start fits rank k only: a wider layer would fit the hubs and lose the clusters.
     ranks = sizes[-1:] if kind == "spectral" else sizes
     for depth, rank in enumerate(ranks, 1):
         test = convergence()

@@ -13,7 +13,7 @@ from silencer.core.adjacency import Adjacency, Array, SparseLowRank, degrees, pa
 from silencer.paper.models.residuals import large_residuals
 from silencer.paper.models.updates import inner, rescale, squared_error
 
-# The share of a float32 sum that is left to rounding when nearly all of it is subtracted again.
+# A float32 difference below this share of its terms is rounding error, so no denominator is less.
 _ROUNDING = 1e-5
 
 

@@ -15,7 +15,7 @@ from silencer.compute.products import multiply
 from silencer.compute.quiet import ignoring
 from silencer.core.adjacency import Adjacency, Array, degrees
 
-# Eigenvectors per community. In a sparse graph, some of the top k describe only a small corner.
+# Eigenvectors tried per community. In a sparse graph some of the top k lie on a few nodes only.
 _WIDTHS = 1, 1.5, 2
 # Vectors beyond the wanted ones make those converge sooner.
 _SPARE_VECTORS = 8

@@ -11,7 +11,7 @@ _STEPS = 2
 def even_strengths(A: csr_array) -> csr_array:
     """`A` with each node's total weight brought towards its number of edges, by Sinkhorn's steps.
 
-    A squared loss spends its components on the heaviest nodes and overlooks those whose edges are
+    A squared loss fits the nodes with the most weight and overlooks those whose edges are
     all light, as many are after silencing. Scaling by node keeps the contrast among a node's edges.
     """
     if not np.ptp(A.data):
