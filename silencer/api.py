@@ -1,13 +1,12 @@
 """Communities and suspect edges in one call."""
 
 import os
-from typing import Unpack
+from typing import Any
 
 from silencer.catalogue import load_method
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
-from silencer.io.convert import AttributesLike, GraphLike
-from silencer.io.options import ReaderOptions
+from silencer.io.options import AttributesLike, GraphLike
 from silencer.method import run_method
 from silencer.results.result import Result
 
@@ -21,7 +20,7 @@ def detect(
     method: str = "auto",
     *,
     measurer: str | None = None,
-    **reader_options: Unpack[ReaderOptions],
+    **reader_options: Any,
 ) -> Result:
     """Find the communities of a graph and score its edges, with nothing to tune.
 
@@ -65,4 +64,5 @@ def detect(
     asked = attributes is not None and attributes is not False
     detector, seed = load_method(method, level, measurer, asked), as_seed(random_state)
     graph = read_graph(data, attributes=attributes, **reader_options)
-    return run_method(detector, graph, n_communities, seed, attributes=asked)
+    usable = asked and graph.attributes is not None
+    return run_method(detector, graph, n_communities, seed, attributes=usable)

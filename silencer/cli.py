@@ -105,7 +105,7 @@ def _detect(
     )
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
-        result = run_method(detector, graph, k, seed, callback, table is not None)
+        result = run_method(detector, graph, k, seed, callback, graph.attributes is not None)
     for line in lines(result):
         log.info("%s", line)
 

@@ -17,7 +17,6 @@ import silencer
 from silencer import cli
 from silencer.core.adjacency import SparseLowRank
 from silencer.io.convert import as_graph
-from silencer.io.options import ReaderOptions
 from tests.support.graphs_on_file import nested_groups
 
 KARATE = nx.karate_club_graph()
@@ -112,7 +111,6 @@ def test_detect_takes_the_readers_options(tmp_path):
 
 def test_every_reader_option_is_offered_everywhere():
     options = list(inspect.signature(silencer.read_graph).parameters)[1:]
-    assert {*ReaderOptions.__annotations__, "attributes"} == set(options)
     config = Path(__file__).parents[1].joinpath("conf/dataset/file.yaml").read_text()
     assert all(f"\n{option}: " in config for option in options)
     flags = [f"--{option.replace('_', '-')}" for option in options]

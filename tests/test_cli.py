@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from silencer import cli, read_graph
-from silencer.io.read import FORMATS
+from silencer.io.options import FORMATS
 from tests.support.graphs_on_file import nested_groups
 
 CLIQUES = nx.relabel_nodes(nx.barbell_graph(6, 0), lambda node: f"Doe, {node}é")

@@ -63,6 +63,11 @@ class Graph:
         Where direction was given, entry (i, j) is the weight of the arc from i to j. It links the
         same pairs as `adjacency`. When only the adjacency is replaced, the arcs follow: they go
         and change weight with their edges, and a new edge gets one arc.
+    kinds : tuple of str, optional
+        Where kinds of node share ids, the words that stand before the ids in `nodes`: "paper" and
+        "author" for the names "paper 1" and "author 1". In a two-mode graph, side 0 comes first.
+    filtered_by : str or int, optional
+        The column or edge attribute in which a weight of 0 or less made the reader drop a row.
     false_edges : ndarray of shape (k, 2), optional
         The positions of the ends of the edges that are known to be false. No method sees them.
 
@@ -88,6 +93,8 @@ class Graph:
     sides: Array | None = field(default=None, kw_only=True)
     arcs: csr_array | None = field(default=None, kw_only=True)
     false_edges: Array | None = field(default=None, kw_only=True)
+    kinds: tuple[str, ...] = field(default=(), kw_only=True)
+    filtered_by: str | int | None = field(default=None, kw_only=True)
     #: The parts that are known to be in form, by name. `replace` hands them to the new graph.
     _checked: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
 
@@ -181,6 +188,8 @@ class Graph:
             edge_data=edge_data,
             attributes=None if self.attributes is None else self.attributes[rows],
             attribute_names=self.attribute_names,
+            kinds=self.kinds,
+            filtered_by=self.filtered_by,
             sides=None if self.sides is None else self.sides[rows],
             arcs=None if self.arcs is None else self.arcs[rows][:, rows].sorted_indices(),
             false_edges=false_edges,

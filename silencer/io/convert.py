@@ -2,44 +2,29 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
 
+from silencer.core.adjacency import Array
 from silencer.core.errors import require
-from silencer.core.graph import Graph, edge_list
+from silencer.core.graph import Graph
 from silencer.core.standard_form import real_numbers
 from silencer.io.edge_list import EdgeList, merge, objects
 from silencer.io.libraries import is_a
 from silencer.io.matrix import from_matrix
-from silencer.io.options import Options
+from silencer.io.options import GraphLike, Options
 from silencer.io.property_graph import columns, described
 
-if TYPE_CHECKING:
-    from os import PathLike
-
-    import igraph
-    import networkx
-    import pandas as pd
-    from numpy.typing import ArrayLike
-    from scipy.sparse import sparray, spmatrix
-
-    GraphLike: TypeAlias = (
-        Graph | networkx.Graph | igraph.Graph | pd.DataFrame | sparray | spmatrix | ArrayLike
-    )
-    AttributesLike: TypeAlias = (
-        str | PathLike[str] | pd.DataFrame | sparray | spmatrix | ArrayLike | bool | None
-    )
-else:  # Annotations are evaluated for `dataset=file`, which should not import those libraries.
-    GraphLike = AttributesLike = Any
+FILE_OPTIONS = ("skip_rows", "network", "sheet", "separator")
 
 
 def as_graph(data: GraphLike) -> Graph:
     """`data` as a Graph, for a caller that takes no reader options. An array must be square."""
     if isinstance(data, Graph):
         return data
-    options = Options(keywords=True)
+    options = Options(data)
     if issparse(data) or isinstance(data, np.ndarray):
         options = replace(options, layout="matrix", two_mode=False)
     return merge(from_object(data, options))
@@ -55,7 +40,7 @@ def lists_its_nodes(data: GraphLike) -> bool:
 
 def from_object(data: Any, options: Options) -> EdgeList:
     """Nodes keep their objects and, except from a table, their order."""
-    options.refuse("a Python object", "skip_rows", "network", "sheet", "separator")
+    options.refuse("a Python object", *FILE_OPTIONS)
     if is_a(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
         data = data.to_frame("weight")
     if is_a(data, "pandas", "DataFrame"):
@@ -63,10 +48,6 @@ def from_object(data: Any, options: Options) -> EdgeList:
     if is_a(data, "networkx", "Graph") or is_a(data, "igraph", "Graph"):
         options.refuse("a graph", "source", "layout", "two_mode")
         return (_from_networkx if is_a(data, "networkx", "Graph") else _from_igraph)(data, options)
-    if isinstance(data, Graph):
-        options.refuse("a Graph", "source", "weight", "layout", "two_mode")
-        sources, targets, weights = edge_list(data.sparse("a reader option"))
-        return EdgeList(data.nodes, sources, targets, weights)
     if isinstance(data, Set | Iterator):  # such as networkx's G.edges, or a zip
         data = list(data)
     require(
@@ -81,7 +62,7 @@ def from_object(data: Any, options: Options) -> EdgeList:
 
 
 def _lists_edges(data: Any, options: Options) -> bool:
-    """Whether the rows of an array or a list are edges. Few rows of numbers may be either."""
+    """Whether an array or a list holds edges. Two or three rows of numbers may be a matrix."""
     if options.layout or options.source:
         return options.layout != "matrix"
     rows = data if isinstance(data, list | tuple) else np.asarray(data)
@@ -95,7 +76,7 @@ def _lists_edges(data: Any, options: Options) -> bool:
         tuples, empty = isinstance(rows[0], tuple), not matrix.diagonal().any()
         mirrored = np.array_equal(matrix, matrix.T) and (empty or (len(rows) > 2 and not tuples))
         doubt = not mirrored and (tuples or not empty)
-    else:  # as edges, zeros and ones would join two nodes again and again
+    else:  # rows of only zeros and ones are more likely a two-mode matrix than edges
         doubt = len(rows) > 2 and all(cell in (0, 1) for row in rows for cell in row)
     require(
         not doubt,
@@ -117,7 +98,7 @@ def _from_rows(rows: Any, options: Options) -> EdgeList:
     if options.layout == "edges" and options.source is None:
         options = replace(options, source="0", target="1")
     edges = from_frame(frame, options)
-    # Beside weights, an array holds its ids as floats.
+    # An array with a column of weights holds its ids as floats too.
     if edges.nodes.dtype.kind == "f":
         require(
             np.all(edges.nodes % 1 == 0),
@@ -135,15 +116,30 @@ def _from_networkx(network: Any, options: Options) -> EdgeList:
         targets.append(index[target])
         values.append(attributes)
     ends = np.array([sources, targets], np.int32)
-    edges = EdgeList(objects(index), ends[0], ends[1], undirected=not network.is_directed())
+    undirected = not network.is_directed()
+    edges = EdgeList(objects(index), ends[0], ends[1], undirected=undirected, direction="declared")
     return described(edges, columns(list(network.nodes.values())), columns(values), options)
 
 
 def _from_igraph(network: Any, options: Options) -> EdgeList:
     of_nodes = {name: network.vs[name] for name in network.vs.attributes()}
-    nodes = np.arange(network.vcount())
-    if "name" in of_nodes and len(set(of_nodes["name"])) == len(nodes):
-        nodes = objects(of_nodes.pop("name"))
-    ends = np.array(network.get_edgelist(), np.int32).reshape(-1, 2)
-    edges = EdgeList(nodes, ends[:, 0], ends[:, 1], undirected=not network.is_directed())
+    nodes = _igraph_names(of_nodes, network.vcount())
+    ends = np.array(network.get_edgelist(), np.int32).reshape(-1, 2).T
+    undirected = not network.is_directed()
+    edges = EdgeList(nodes, ends[0], ends[1], undirected=undirected, direction="declared")
     return described(edges, of_nodes, {k: network.es[k] for k in network.es.attributes()}, options)
+
+
+def _igraph_names(of_nodes: dict[str, list[Any]], n: int) -> Array:
+    """The names, taken out of the attributes, or else the indices.
+
+    igraph keeps the nodes of networkx in "_nx_name", and those of a file in "id". Ids that are
+    numbers must replace the indices, or a table of nodes would be joined to the wrong ones.
+    """
+    for key in "name", "_nx_name":
+        if key in of_nodes and len(set(of_nodes[key])) == n:
+            return objects(of_nodes.pop(key))
+    ids = [str(value).removesuffix(".0") for value in of_nodes.get("id", ())]
+    if all(map(str.isdecimal, ids)) and len(set(map(int, ids))) == n:
+        return objects(map(int, ids))
+    return np.arange(n)

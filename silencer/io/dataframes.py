@@ -13,9 +13,10 @@ from silencer.io import limits
 from silencer.io.edge_list import EdgeList, objects
 from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
+from silencer.io.tables import matrix
 from silencer.io.tables.frames import as_text, from_columns
-from silencer.io.tables.listings import GEPHI_TYPE, GEPHI_UNDIRECTED, column_notes
-from silencer.io.tables.readings import Reading, judge, propose
+from silencer.io.tables.listings import Reading, completed
+from silencer.io.tables.readings import judge, propose
 from silencer.io.tables.table import SAMPLE_ROWS, Table
 
 
@@ -23,8 +24,8 @@ def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
     require(len(frame), "the graph has no edges")
     could_be_matrix = options.layout != "edges" and not (options.source or options.two_mode)
     if could_be_matrix and (order := _alignment(frame)) is not None:
-        matrix = real_numbers(frame.fillna(0), "an adjacency matrix")[:, order]
-        edges = from_matrix(matrix, replace(options, layout="matrix"))
+        entries = real_numbers(frame.fillna(0), "an adjacency matrix")[:, order]
+        edges = from_matrix(entries, replace(options, layout="matrix"))
         gaps = ["took missing entries for no tie"] if frame.isna().any(axis=None) else []
         return replace(edges.noting(*gaps), nodes=objects(frame.index))
     limits.check_columns([frame.shape[1]] * min(len(frame), limits.COLUMNS))
@@ -39,17 +40,17 @@ def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
         return _listed(columns, index, reading)
     if not rivals:
         # The rows of a matrix with two kinds of node are named by the index, whatever it is.
-        unnamed = reading.layout == "matrix" and reading.two_mode and not reading.named
+        unnamed = (
+            reading.layout == "matrix" and reading.two_mode and not matrix.framed(reading.table)[1]
+        )
         table = _table(columns := _columns(frame, unnamed or not plain), 1)
         reading, *rivals = propose(table, replace(options, layout=reading.layout))
     edges = judge(table, [reading, *rivals]).sorted()
     # Give each node back the object whose text is its name.
     cells = list(columns.values())
+    cells = cells[: matrix.framed(reading.table)[1]] if reading.layout == "matrix" else cells
     known: dict[str, Any] = {}
-    for values in [
-        *(cells[: reading.named] if reading.layout == "matrix" else cells),
-        frame.columns,
-    ]:
+    for values in [*cells, frame.columns]:
         distinct = values.unique()
         known = (
             dict(zip(as_text(np.asarray(distinct)).to_pylist(), distinct.tolist(), strict=True))
@@ -108,25 +109,16 @@ def _listed(
         codes[codes == blank[0]] = -1
     if (codes < 0).any():
         raise InputError(f"{place(codes.min(axis=0).argmin())}: an end of the edge is missing")
-    notes = column_notes(table, ends, reading.weight)
-    if reading.two_mode and np.isin(codes[0], codes[1]).any():
-        kinds = [table.names[ends[0]] or "source", table.names[ends[1]] or "target"]
-        used, inverse = np.unique(codes + np.array([[0], [len(nodes)]]), return_inverse=True)
-        nodes = objects(f"{kinds[i // len(nodes)]} {nodes[i % len(nodes)]}" for i in used)
-        codes = inverse.reshape(2, -1)
-        notes.append("a two-mode graph")
     weights = None
     if reading.weight is not None:
         column, key = at[table.positions[reading.weight]], table.title(reading.weight)
         if isinstance(column.iloc[0], dict):  # the triples of networkx's edges(data=True)
             column = column.map(lambda values: values.get(key, 1))
         weights = real_numbers(column, f"the column {key!r}")
-    edges = EdgeList(nodes, codes[0], codes[1], weights, notes, place)
-    if GEPHI_TYPE in table.names:
-        kind = at[table.positions[table.names.index(GEPHI_TYPE)]]
-        edges = replace(edges, undirected=kind.isin(GEPHI_UNDIRECTED).to_numpy())
-    if nodes.dtype != object:
-        return edges.reordered(np.argsort(nodes))
-    if all(isinstance(node, str) for node in nodes):
+    edges = EdgeList(nodes, codes[0], codes[1], weights, place=place)
+    edges = completed(edges, reading, lambda column: as_text(at[table.positions[column]]))
+    if edges.nodes.dtype != object:
+        return edges.reordered(np.argsort(edges.nodes))
+    if all(isinstance(node, str) for node in edges.nodes):
         return edges.sorted()
-    return edges.reordered(np.argsort([repr(node) for node in nodes]))
+    return edges.reordered(np.argsort([repr(node) for node in edges.nodes]))

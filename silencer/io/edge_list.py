@@ -1,8 +1,8 @@
-"""Edges as an input lists them, and the rules that make one undirected graph of them."""
+"""Edges as an input lists them, and the rules that make one graph of them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,8 +10,13 @@ from scipy.sparse import csr_array
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.graph import EdgeData, Graph
+from silencer.core.standard_form import is_directed
 from silencer.core.wording import counted, quoted
 from silencer.io import limits
+
+#: When edges that are not declared undirected count as arcs: always; if they are the entries
+#: of a matrix that is not symmetric; if a list has some but not all pairs both ways; or never.
+Direction = Literal["declared", "matrix", "list", "none"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,12 @@ class EdgeList:
     place: Callable[[int], str] | None = None
     #: Whether the input declares an edge undirected, for each edge or for all.
     undirected: Array | bool = False
+    direction: Direction = "list"
+    #: The column or attribute that holds the weights.
+    weight_name: str | int | None = None
+    #: As in `Graph`.
+    sides: Array | None = None
+    kinds: tuple[str, ...] = ()
     #: The nodes' attributes, by name.
     node_data: dict[str, Array] = field(default_factory=dict)
     #: The edges' attributes, by name, apart from the weights.
@@ -38,18 +49,28 @@ class EdgeList:
     def noting(self, *notes: str) -> "EdgeList":
         return replace(self, notes=[*self.notes, *notes])
 
-    def without_zeros(self) -> "EdgeList":
-        """The entries of a matrix, where 0 is no edge, and 1 throughout is no weight."""
-        if self.weights is None:
-            return self
-        kept, place = np.flatnonzero(self.weights), self.place
+    def where(self, keep: Array) -> "EdgeList":
+        """Only these edges of a table or a matrix, on the same nodes."""
+        kept, place = np.flatnonzero(keep), self.place
         return replace(
             self,
             sources=self.sources[kept],
             targets=self.targets[kept],
-            weights=None if np.all(self.weights[kept] == 1) else self.weights[kept],
+            weights=None if self.weights is None else self.weights[kept],
+            undirected=np.broadcast_to(self.undirected, len(keep))[kept],
             place=place and (lambda edge: place(kept[edge])),
         )
+
+    def without_zeros(self) -> "EdgeList":
+        """The entries of a matrix, where 0 is no edge, and 1 throughout is no weight."""
+        edges = self if self.weights is None else self.where(self.weights != 0)
+        return replace(edges, weights=None) if np.all(edges.weights == 1) else edges
+
+    def without(self, nodes: Array) -> "EdgeList":
+        """Without the nodes that this mask marks, and without their edges."""
+        rows = nodes[self.sources] | nodes[self.targets]
+        note = f"skipped {counted(int(rows.sum()), 'row')} with an unknown end"
+        return self.where(~rows).reordered(np.flatnonzero(~nodes)).noting(note)
 
     def sorted(self) -> "EdgeList":
         """The same edges, on text names in an order that depends on the names alone."""
@@ -65,12 +86,16 @@ class EdgeList:
         return self.reordered(order.to_numpy())
 
     def reordered(self, order: Array) -> "EdgeList":
-        rank = np.empty(len(order), np.int32)
+        """With only the nodes at `order`, which must include the ends of all edges."""
+        rank = np.empty(len(self.nodes), np.int32)
         rank[order] = np.arange(len(order))
-        sources, targets = rank.take(self.sources), rank.take(self.targets)
-        data = {name: values[order] for name, values in self.node_data.items()}
         return replace(
-            self, nodes=self.nodes[order], sources=sources, targets=targets, node_data=data
+            self,
+            nodes=self.nodes[order],
+            sources=rank.take(self.sources),
+            targets=rank.take(self.targets),
+            sides=None if self.sides is None else self.sides[order],
+            node_data={name: values[order] for name, values in self.node_data.items()},
         )
 
 
@@ -93,11 +118,7 @@ def first_edge(edges: EdgeList) -> str:
 
 
 def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = False) -> Graph:
-    """The graph, with a summary of what was merged and dropped.
-
-    Weights of one direction add up and the two directions give their maximum, so that an input
-    which lists both does not double. Edges that are declared undirected always add up.
-    """
+    """The graph, with a summary of what was merged and dropped."""
     n, weights = len(edges.nodes), None if count_repeats else edges.weights
     limits.check(n, limits.NODES, "nodes")
     keep = edges.sources != edges.targets
@@ -107,50 +128,76 @@ def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = Fa
         negative = int((keep & (weights < 0)).sum())
         keep &= weights > 0
     kept = int(keep.sum())
-
-    def arcs(rows: Array) -> csr_array:
-        ends = [end[rows].astype(np.int32, copy=False) for end in (edges.sources, edges.targets)]
-        values = np.ones(len(ends[0]), np.int32) if weights is None else weights[rows]
-        return csr_array((values, tuple(ends)), (n, n))
-
-    adding = np.asarray(weights is None or edges.undirected)
-    parts = []
-    if adding.any():
-        half = arcs(keep & adding)
-        parts.append(half + half.T)
-    if not adding.all() or not parts:
-        half = arcs(keep & ~adding)
-        parts.append(half.maximum(half.T))
-    del half
-    A = (parts[0] if len(parts) == 1 else parts[0] + parts[1]).astype(np.float64, copy=False)
-    weighted = weights is not None or count_repeats
+    A, arcs, distinct = _matrices(edges, keep, weights)
+    weighted, pairs = weights is not None or count_repeats, A.nnz // 2
     if not weighted:
         A.data[:] = 1
+        arcs = None if arcs is None else arcs.sign()
     with np.errstate(over="ignore"):
         require(np.isfinite(A.data.sum()), "the weights are too large to add up")
 
+    size = counted(pairs, "weighted edge" if weighted else "unweighted edge")
+    summary = [f"{counted(n, 'node')}, {size}"]
+    if arcs is not None:
+        summary.append(f"directed, with {counted(arcs.nnz - pairs, 'pair')} linked both ways")
+    elif distinct > pairs and edges.direction == "list":
+        summary.append(f"{counted(distinct - pairs, 'pair')} linked both ways")
+    if edges.sides is not None:
+        second = int(edges.sides.sum())
+        summary.append(f"a two-mode graph of {n - second:,} and {counted(second, 'node')}")
     changes = [
-        ("merged {}", kept - A.nnz // 2, "repeated edge"),
+        ("merged {}", kept - distinct, "repeated edge"),
         ("dropped {}", loops, "self-loop"),
         ("dropped {} of weight 0", len(keep) - kept - loops - negative, "edge"),
         ("dropped {} of negative weight", negative, "edge"),
         ("{} without an edge", int((np.diff(A.indptr) == 0).sum()), "node"),
     ]
-    size = counted(A.nnz // 2, "weighted edge" if weighted else "unweighted edge")
-    summary = [f"{counted(n, 'node')}, {size}"]
     summary += [text.format(counted(count, noun)) for text, count, noun in changes if count]
     summary += [*edges.notes, first_edge(edges)] if kept else edges.notes
     columns = {name: values[keep] for name, values in edges.edge_data.items()}
-    of_edges = EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None
-    # The parts are in form by construction, and a check would pass over every edge again.
-    made: dict[str, Any] = {"nodes": edges.nodes, "adjacency": A}
+    # These parts are in form by construction, and a check would pass over every edge again.
+    made: dict[str, Any] = {"nodes": edges.nodes, "adjacency": A, "arcs": arcs}
     return Graph(
         **made,
         summary="; ".join(summary),
         node_data=edges.node_data,
-        edge_data=of_edges,
+        edge_data=EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None,
+        sides=edges.sides,
+        kinds=edges.kinds,
+        filtered_by=edges.weight_name if kept + loops < len(keep) else None,
         _checked=made,
     )
+
+
+def _matrices(
+    edges: EdgeList, keep: Array, weights: Array | None
+) -> tuple[csr_array, csr_array | None, int]:
+    """The adjacency, the arcs if there is direction, and the number of edges without repeats.
+
+    Weights of one direction add up and the two directions give their maximum, so that an input
+    which lists both does not double. Edges that are declared undirected always add up.
+    """
+
+    def listed(rows: Array) -> csr_array:
+        ends = [end[rows].astype(np.int32, copy=False) for end in (edges.sources, edges.targets)]
+        values = np.ones(len(ends[0]), np.int32) if weights is None else weights[rows]
+        return csr_array((values, tuple(ends)), (len(edges.nodes),) * 2)
+
+    arcs = listed(keep & np.logical_not(edges.undirected))
+    A, distinct = arcs + arcs.T if weights is None else arcs.maximum(arcs.T), arcs.nnz
+    if edges.direction == "matrix":
+        directed = is_directed(arcs)
+    else:
+        one_way = {"declared": arcs.nnz > 0, "list": A.nnz // 2 < arcs.nnz < A.nnz, "none": False}
+        directed = one_way[edges.direction]
+    if np.any(edges.undirected):
+        ties = listed(keep & edges.undirected)
+        ties += ties.T
+        A, distinct = A + ties, distinct + ties.nnz // 2
+        arcs = arcs + ties if directed else arcs
+    kept = arcs.astype(np.float64, copy=False) if directed else None
+    del arcs
+    return A.astype(np.float64, copy=False), kept, distinct
 
 
 def _check_weights(edges: EdgeList, weights: Array, drop_negative: bool) -> None:

@@ -1,5 +1,6 @@
 """Edges from a matrix of numbers, dense or sparse."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ from scipy.sparse import coo_array, issparse
 from silencer.core.errors import require
 from silencer.core.standard_form import real_numbers
 from silencer.io import limits
-from silencer.io.edge_list import EdgeList, objects
+from silencer.io.edge_list import EdgeList
 from silencer.io.options import Options
+from silencer.io.two_mode import by_kind
 
 
 def from_matrix(matrix: Any, options: Options, first: int = 0) -> EdgeList:
@@ -29,10 +31,9 @@ def from_matrix(matrix: Any, options: Options, first: int = 0) -> EdgeList:
         )
     entries = coo_array(matrix)
     weights = real_numbers(entries.data, "an adjacency matrix")
+    ids = np.arange(first, first + max(rows, columns))
+    edges = EdgeList(ids, entries.row, entries.col, weights)
     if rows == columns and not options.two_mode:
-        return EdgeList(np.arange(first, first + rows), entries.row, entries.col, weights)
-    kinds = {"row": rows, "column": columns}
-    nodes = objects(f"{kind} {first + i}" for kind, count in kinds.items() for i in range(count))
-    return EdgeList(
-        nodes, entries.row, entries.col + rows, weights, [f"a two-mode graph, from {size}"]
-    )
+        return replace(edges, direction="matrix")
+    declared = np.arange(rows), np.arange(columns)
+    return by_kind(edges.noting(f"from {size}"), ["row", "column"], declared=declared)

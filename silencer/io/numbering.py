@@ -15,8 +15,8 @@ _GROUPS = 32
 def numbered(chunks: list[pa.Array]) -> tuple[pa.Array, Array]:
     """The distinct texts in these chunks, none of them empty, and each cell's index among them.
 
-    Very many cells are first split into groups by hand, for speed. A hash table of a million
-    names misses the processor's cache on every cell, and that of one group fits in it.
+    Very many cells are first split into groups whose hash tables fit in the processor's cache.
+    For ten million edges that takes 1.7 s, where the one call takes 3.7 s and all reading 5 s.
     """
     if sum(map(len, chunks)) <= MANY_CELLS:
         return _encoded(chunks)

@@ -13,13 +13,16 @@ import numpy as np
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.wording import counted, listed, mention, quoted
-from silencer.io.edge_list import EdgeList, objects
+from silencer.io.edge_list import Direction, EdgeList, objects
 from silencer.io.options import Options
 from silencer.io.tables import headings
+from silencer.io.two_mode import with_sides
 
 Values = dict[str, Any]
 
-_LABELS = ("label", "Label", "name", "Name", "_graphml_vertex_id")
+_LABELS = ("label", "Label", "name", "Name", "_graphml_vertex_id", "_nx_name")
+# The attributes in which networkx and igraph keep the sides of a two-mode graph.
+_SIDES = ("bipartite", "type")
 
 
 @dataclass(eq=False)
@@ -33,6 +36,10 @@ class PropertyGraph:
     ends: list[str] = field(default_factory=list)
     values: list[Values] = field(default_factory=list)
     undirected: list[bool] = field(default_factory=list)
+    #: As in `EdgeList`.
+    direction: Direction = "declared"
+    #: In a file that declares two modes, the ids of the second.
+    second_side: set[str] = field(default_factory=set)
     #: Where each edge stands, counted in `unit`.
     places: list[int] = field(default_factory=list)
     unit: str = "line"
@@ -62,7 +69,10 @@ class PropertyGraph:
         edges = EdgeList(
             objects(names), ends[:, 0], ends[:, 1], None, self.notes + notes, self.place
         )
-        return described(replace(edges, undirected=undirected), data, columns(self.values), options)
+        edges = replace(edges, undirected=undirected, direction=self.direction)
+        if self.second_side:
+            edges = with_sides(edges, np.array([name in self.second_side for name in index]))
+        return described(edges, data, columns(self.values), options)
 
 
 def chosen(networks: list[PropertyGraph], options: Options) -> PropertyGraph:
@@ -79,7 +89,7 @@ def chosen(networks: list[PropertyGraph], options: Options) -> PropertyGraph:
         options.network in keys,
         f"no network is called {options.network!r}; the networks are {listed(titles)}",
     )
-    at = keys[options.network]
+    at = keys[str(options.network)]
     networks[at].notes += mention("ignored network", titles[:at] + titles[at + 1 :])
     return networks[at]
 
@@ -107,7 +117,12 @@ def described(
     data = {name: objects(values) for name, values in of_nodes.items()}
     notes += mention("node attribute", data)
     others = {name: objects(values) for name, values in of_edges.items() if name != key}
-    return replace(edges.noting(*notes), weights=weights, node_data=data, edge_data=others)
+    for name in _SIDES:
+        if set(map(number, of_nodes.get(name, ()))) == {0, 1}:
+            edges = with_sides(edges, np.array(list(map(number, of_nodes[name]))))
+    return replace(
+        edges.noting(*notes), weights=weights, weight_name=key, node_data=data, edge_data=others
+    )
 
 
 def number(value: Any) -> float | None:
@@ -154,7 +169,7 @@ def _weight_attribute(attributes: Mapping[str, Sequence[Any]], options: Options)
             f"no edge attribute is called {options.weight!r}; "
             f"there are {listed(attributes) or 'none'}",
         )
-        return options.weight
+        return str(options.weight)
     if any(value not in (None, "") for value in attributes.get("weight", ())):
         return "weight"
     firsts = {k: next((v for v in vs if v is not None), None) for k, vs in attributes.items()}

@@ -13,7 +13,8 @@ from silencer.core.errors import InputError, require, require_choice
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress, ignore
 from silencer.core.seeds import RandomState, as_seed
-from silencer.io.convert import GraphLike, as_graph
+from silencer.io.convert import as_graph
+from silencer.io.options import GraphLike
 from silencer.measurer import Decoys, Measurer
 from silencer.method import Abilities, Method, run_method
 from silencer.paper.loop import train

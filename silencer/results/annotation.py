@@ -42,24 +42,30 @@ class _End(NamedTuple):
 
     heading: Any
     cells: pd.Series | pd.Index
-    #: What stands in front of its names in a two-mode graph.
-    kind: str
+    #: What stands in front of its names in a two-mode graph: one word, or a column of them.
+    kind: Any
 
     def nodes(self, finder: Finder, step: int = 1) -> Array:
         cells = self.cells.array[::step]
+        kinds = np.broadcast_to(np.asarray(self.kind, object), len(self.cells))[::step]
         try:
             codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         except (TypeError, NotImplementedError):  # lists and the like name no nodes
             return np.full(len(cells), -1)
-        return finder.nodes(distinct.tolist(), self.kind)[codes]
+        places = np.empty(len(cells), np.int64)
+        for kind in set(kinds) if np.ndim(self.kind) else [self.kind]:
+            rows = kinds == kind
+            places[rows] = finder.nodes(distinct.tolist(), kind)[codes[rows]]
+        return places
 
 
 def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> pd.DataFrame:
     edges = edge_table(result)
     finder = Finder(result.nodes, edges)
-    ends = _ends(frame, finder, source, target)
+    ends = _ends(frame, finder, source, target, result.given_graph().kinds)
     nodes = [end.nodes(finder) for end in ends]
-    new = _edge_columns(result, edges, finder, *nodes)
+    weights = _weight_column(frame, result.given_graph().filtered_by)
+    new = _edge_columns(result, edges, finder, nodes, weights)
     degree = np.diff(result.given_graph().sparse("annotate").indptr)
     for what, values in ("community", np.asarray(result.labels)), ("degree", degree):
         for end, places, role in zip(ends, nodes, ("source", "target"), strict=True):
@@ -72,11 +78,21 @@ def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> p
     return annotated
 
 
-def _ends(frame: pd.DataFrame, finder: Finder, source: Any, target: Any) -> tuple[_End, _End]:
+def _weight_column(frame: pd.DataFrame, name: str | int | None) -> Any:
+    """The column with this heading, or at this position from 1, if the table has it."""
+    titles = [str(heading).strip() for heading in frame.columns]
+    at = name - 1 if isinstance(name, int) else titles.index(name) if name in titles else -1
+    return frame.iloc[:, at] if 0 <= at < len(titles) else None
+
+
+def _ends(
+    frame: pd.DataFrame, finder: Finder, source: Any, target: Any, kinds: Sequence[str]
+) -> tuple[_End, _End]:
     """The two columns whose rows are most often edges of the result; of equals, the first."""
     columns = [(heading, frame.iloc[:, i]) for i, heading in enumerate(frame.columns)]
     if not isinstance(frame.index, pd.RangeIndex):
         columns += [(n, frame.index.get_level_values(i)) for i, n in enumerate(frame.index.names)]
+    types = [cells for _, cells in columns if kinds and cells[:_SAMPLE_ROWS].isin(kinds).all()]
     if source is not None:
         named = dict(columns[::-1])
         for heading in source, target:
@@ -86,7 +102,7 @@ def _ends(frame: pd.DataFrame, finder: Finder, source: Any, target: Any) -> tupl
     tried = [
         (end, nodes)
         for heading, cells in columns
-        for kind in dict.fromkeys(["", str(heading).strip(), "source", "target"])
+        for kind in ["", *types, *sorted(kinds, key=str(heading).strip().__ne__)]
         if ((nodes := (end := _End(heading, cells, kind)).nodes(finder, step)) >= 0).any()
     ]
     hits = [
@@ -108,7 +124,8 @@ def _networkx(result: Findings, network: Any) -> Any:
     pairs = [(index[source], index[target]) for source, target, _ in triples]
     of_nodes = list(network.nodes.values())
     namings = [list(network), *([d.get(key) for d in of_nodes] for key in ("label", "name"))]
-    added = _graph_columns(result, namings, pairs)
+    weight = result.given_graph().filtered_by
+    added = _graph_columns(result, namings, pairs, [data.get(weight) for *_, data in triples])
     for items, columns in zip([of_nodes, [data for *_, data in triples]], added, strict=True):
         taken = set().union(*items)
         for name, values in columns.items():
@@ -122,9 +139,11 @@ def _networkx(result: Findings, network: Any) -> Any:
 
 def _igraph(result: Findings, network: Any) -> Any:
     network = network.copy()
-    keys = [key for key in ("name", "label", "id") if key in network.vs.attributes()]
+    keys = [key for key in ("name", "_nx_name", "label", "id") if key in network.vs.attributes()]
     namings = [*(network.vs[key] for key in keys), range(network.vcount())]
-    added = _graph_columns(result, namings, network.get_edgelist())
+    weight = result.given_graph().filtered_by
+    weights = network.es[weight] if weight in network.es.attributes() else None
+    added = _graph_columns(result, namings, network.get_edgelist(), weights)
     for items, columns in zip([network.vs, network.es], added, strict=True):
         for name, values in columns.items():
             items[free_name(name, items.attributes())] = values
@@ -132,7 +151,7 @@ def _igraph(result: Findings, network: Any) -> Any:
 
 
 def _graph_columns(
-    result: Findings, namings: Sequence[Sequence[Any]], pairs: list[tuple[int, int]]
+    result: Findings, namings: Sequence[Sequence[Any]], pairs: list[tuple[int, int]], weights: Any
 ) -> list[dict[str, list[Any]]]:
     """The attributes of a graph's nodes and of its edges, by the naming that fits best."""
     edges, ends = edge_table(result), np.array(pairs, np.int64).reshape(-1, 2).T
@@ -145,15 +164,19 @@ def _graph_columns(
             name: pd.array(values).to_numpy(object, na_value=None).tolist()
             for name, values in columns.items()
         }
-        for columns in (of_nodes, _edge_columns(result, edges, finder, *nodes[ends]))
+        for columns in (of_nodes, _edge_columns(result, edges, finder, nodes[ends], weights))
     ]
 
 
 def _edge_columns(
-    result: Findings, edges: EdgeTable, finder: Finder, sources: Array, targets: Array
+    result: Findings, edges: EdgeTable, finder: Finder, ends: Any, weights: Any
 ) -> dict[str, Any]:
     """The columns that do not depend on an edge's direction, for the user's edges."""
+    sources, targets = ends
     rows = finder.edges(sources, targets)
+    if weights is not None:
+        # A row that the reader dropped is no edge, even if another row links the same pair.
+        rows[_is_no_tie(pd.Series(weights))] = -1
     if strangers := int(((sources < 0) | (targets < 0)).sum()):
         log.warning("The result does not know an end of %s.", counted(strangers, "edge"))
     columns = dict(edges.columns)
@@ -165,6 +188,14 @@ def _edge_columns(
         columns = {"noise_probability": noise} | verdicts | columns
         columns["reason"] = pd.array(edges.sentences, "str")[columns["reason"]]
     return {name: _take(values, rows) for name, values in columns.items()}
+
+
+def _is_no_tie(weights: pd.Series) -> Array:
+    """Which weights are 0 or less, also as text with a decimal comma or as FALSE."""
+    if pd.api.types.is_numeric_dtype(weights):
+        return (weights <= 0).to_numpy(bool, na_value=False)
+    pattern = r"\s*(-.*|[0.,]+|false|no)\s*"
+    return weights.astype(str).str.fullmatch(pattern, case=False).to_numpy(bool, na_value=False)
 
 
 def _take(values: Any, places: Array) -> Any:

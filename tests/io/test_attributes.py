@@ -187,7 +187,7 @@ def test_nodes_that_only_the_table_or_only_the_graph_has():
         (pd.concat([PEOPLE, PEOPLE[:1].assign(age=1)]), {}, "row 61: .*'p00' has a second row"),
         (PEOPLE.assign(age=[*range(0, 3 * N - 3, 3), "old"]), {}, "row 60: under 'age'.*'old'"),
         (PEOPLE, {"attribute_columns": "aeg"}, "no attribute is called 'aeg'.*'age'"),
-        (PEOPLE[["person", "email"]], {}, "no column can serve.*id-like 'email'"),
+        (PEOPLE, {"attribute_columns": "email"}, "no column can serve.*id-like 'email'"),
         (np.ones((N + 1, 2)), {}, "a row for each of the 60 nodes"),
         (np.full((N, 2), np.nan), {}, "holds no values"),
         ("absent.csv", {}, "absent.csv: No such file"),

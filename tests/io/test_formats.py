@@ -177,9 +177,9 @@ GRAPHML += "<graph>%s</graph></graphml>"
             [4, 1],
             "weight 1 for 1 edge without it",
         ),
-        ("a.net", "*Vertices 3\n*Arcs\n1 2 4\n2 1 4\n*Edges\n2 3\n", [4, 1], "merged 1"),
+        ("a.net", "*Vertices 3\n*Arcs\n1 2 4\n2 1 4\n*Edges\n2 3\n", [4, 1], "linked both ways"),
         ("a.net", "*Vertices 3\n*Edges\n1 2 4\n2 1 3 c Red\n2 3 c Red\n", [7, 1], "merged 1"),
-        ("a.net", "*Vertices 3\n*Matrix\n0 4 0\n4 0\n2\n0 2 0\n", [4, 2], "merged 2"),
+        ("a.net", "*Vertices 3\n*Matrix\n0 4 0\n4 0\n2\n0 2 0\n", [4, 2], "edges; weights from"),
         ("a.mtx", MTX + "integer general\n3 3 2\n1 2 1.5\n3 2 2\n", [1.5, 2], "2 weighted"),
         (
             "a.gexf",
@@ -211,7 +211,7 @@ GRAPHML += "<graph>%s</graph></graphml>"
             "2 unweighted edges; nodes are",
         ),
         ("a.mtx", MTX[1:] + "pattern general\n3 3 3\n2 1\n2 1\n3 2\n", [1, 1], "merged 1"),
-        ("a.mtx", MTX + "real symmetric\n3 3 3\n2 1 4\n1 2 4\n3 2 1\n", [4, 1], "merged 1"),
+        ("a.mtx", MTX + "real symmetric\n3 3 3\n2 1 4\n1 2 4\n3 2 1\n", [4, 1], "edges; nodes are"),
         (
             "a.graphml",
             GRAPHML % '<edge source="1" target="2"><data key="w">4</data></edge>'

@@ -260,7 +260,7 @@ def test_a_matrix_without_its_weights_keeps_its_zeros(read):
 def test_one_line_says_what_was_read(read, caplog):
     graph = read("source,target,weight,year\na,b,1,2000\nb,a,1,2001\nc,c,1,2002\nb,d,0,2003\n")
     assert caplog.messages == [
-        "Read in.csv: 4 nodes, 1 weighted edge; merged 1 repeated edge; dropped 1 self-loop; "
+        "Read in.csv: 4 nodes, 1 weighted edge; 1 pair linked both ways; dropped 1 self-loop; "
         "dropped 1 edge of weight 0; 2 nodes without an edge; "
         "edges between columns 'source' and 'target'; weights from column 'weight'; "
         "ignored column 'year'; first edge 'a' to 'b' with weight 1"

@@ -1,9 +1,9 @@
 """From what a user passes as `attributes` to a graph that has them, and the truth apart."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,57 +18,48 @@ from silencer.core.graph import Graph
 from silencer.core.wording import counted, listed
 from silencer.io.attributes import encoding, matrices, sources
 from silencer.io.attributes.columns import Column, chosen, read_column, title
-from silencer.io.attributes.joining import join, name_column, node_names
+from silencer.io.attributes.joining import join, keyed, known_names, noting
+from silencer.io.attributes.truth import label_column, labelled, with_truth
 from silencer.io.files import naming
 from silencer.io.libraries import is_a
 from silencer.io.options import Options
-from silencer.io.tables.frames import from_attribute
 from silencer.io.tables.table import Table
-from silencer.io.tables.truth import join_truth, label_column
 
 _USES = {"number": "numbers", "count": "counts", "category": "categories", "text": "text"}
 _TRUTH = "the truth"
-# In a matrix with more columns than this, a row of zeros is a gap and no measurement.
+# In a matrix with more columns than this, a row of zeros means missing values.
 _FEW_COLUMNS = 3
 
 
-@dataclass(frozen=True)
-class Request:
-    """The arguments of `read_graph` that concern the attributes."""
+def attach(graph: Graph, options: Options, grow: bool) -> Graph:
+    """`graph` with its attributes and its truth.
 
-    attributes: Any
-    columns: str | Sequence[str | int] | None
-    truth: str | os.PathLike[str] | None
-    #: How a file of attributes is read.
-    options: Options
-    #: Whether the graph came as a list of edges, which cannot name a node that has none.
-    grow: bool
-
-
-def attach(graph: Graph, request: Request, with_truth: Callable[[Graph], Graph]) -> Graph:
-    """`graph` with its attributes. `with_truth` adds a truth that is no column of their table."""
-    given = request.attributes
-    if given is True and graph.attributes is not None and request.columns is None:
-        return with_truth(graph)
+    `grow` says that it came as a list of edges, which cannot name a node that has none.
+    """
+    given: Any = options.attributes
+    if given is True and graph.attributes is not None and options.attribute_columns is None:
+        return with_truth(graph, options)
     if _names_own_attributes(given, graph):
         require(
             graph.node_data, "the graph has no node attributes of its own; pass a table of them"
         )
-        require(given is True or request.columns is None, "choose the attributes in one place")
+        require(
+            given is True or options.attribute_columns is None, "choose the attributes in one place"
+        )
         table = sources.from_graph(graph)
-        choice = chosen(table, request.columns if given is True else given)
-        graph = _noting(with_truth(graph), "attributes from the graph")
-        truth = [i for i, name in enumerate(table.names) if name == str(request.truth)]
-        return _encoded(graph, table, np.arange(graph.n_nodes), 0, choice, truth, request)
+        choice = chosen(table, options.attribute_columns if given is True else given)
+        graph = noting(with_truth(graph, options), "attributes from the graph")
+        truth = [i for i, name in enumerate(table.names) if name == str(options.truth)]
+        return _encoded(graph, table, np.arange(graph.n_nodes), 0, choice, truth, options)
 
     path = Path(given) if isinstance(given, str | os.PathLike) else None
     is_frame = is_a(given, "pandas", "DataFrame") or is_a(given, "pandas", "Series")
     if is_frame or (path and path.suffix.lower() not in matrices.SUFFIXES):
-        graph = _from_table(graph, path, request, with_truth)
+        graph = _from_table(graph, path, options, grow)
         # Arrow keeps freed memory for itself, where NumPy cannot use it.
         pa.default_memory_pool().release_unused()
         return graph
-    require(request.columns is None, "--attribute-columns does not apply to a matrix")
+    require(options.attribute_columns is None, "--attribute-columns does not apply to a matrix")
     require(
         path or issparse(given) or isinstance(given, list | tuple) or hasattr(given, "__array__"),
         "attributes must be a path, a DataFrame, a matrix, the names of node attributes or True, "
@@ -76,7 +67,7 @@ def attach(graph: Graph, request: Request, with_truth: Callable[[Graph], Graph])
     )
     with naming(path) if path else nullcontext():
         X = matrices.checked_matrix(matrices.load_matrix(path) if path else given, graph.n_nodes)
-    return _from_matrix(with_truth(graph), X)
+    return _from_matrix(with_truth(graph, options), X)
 
 
 def _names_own_attributes(given: Any, graph: Graph) -> bool:
@@ -90,35 +81,33 @@ def _names_own_attributes(given: Any, graph: Graph) -> bool:
     return given is True or (is_list and all(isinstance(name, str) for name in given))
 
 
-def _from_table(
-    graph: Graph, path: Path | None, request: Request, with_truth: Callable[[Graph], Graph]
-) -> Graph:
-    known, kinds = node_names(graph), {}
+def _from_table(graph: Graph, path: Path | None, options: Options, grow: bool) -> Graph:
+    kinds = {}
     with naming(path) if path else nullcontext():
         if path:
-            table = sources.from_file(path, known, request.options)
+            shared = {name: getattr(options, name) for name in ("comments", "encoding")}
+            reading = Options(path, sheet=options.attribute_sheet, **shared)
+            table = sources.from_file(path, known_names(graph), reading)
         else:
-            frame = request.attributes
+            frame: Any = options.attributes
             frame = frame.to_frame() if frame.ndim == 1 else frame
             table = sources.from_frame(frame)
             kinds = {i: "category" for i, t in enumerate(frame.dtypes, 1) if t == "category"}
-        choice = chosen(table, request.columns)
+        choice = chosen(table, options.attribute_columns)
         keys = [i for i, kind in choice.items() if kind == "node"]
-        key = keys[0] if keys else name_column(table, known)
-        graph, table, places, note = join(table, key, graph, request.grow)
-        truth = _truth_column(table, key, path, request.truth)
+        table, key = keyed(table, graph, keys[0] if keys else None)
+        graph, table, places, note = join(table, key, graph, grow)
+        truth = _truth_column(table, key, path, options.truth)
         if truth is not None:
-            cells = table.columns[truth].fill_null("")
-            classes, about = join_truth(from_attribute(graph.nodes[places], cells), graph.nodes)
-            graph = _noting(replace(graph, truth=classes), about)
+            graph = labelled(graph, table.columns[truth], places)
     if truth is None:
-        graph = with_truth(graph)
-    graph = _noting(graph, *(n for n in table.notes if not n.startswith("ignored sheet")), note)
+        graph = with_truth(graph, options)
+    graph = noting(graph, *(n for n in table.notes if not n.startswith("ignored sheet")), note)
     choice = {i: kind for i, kind in choice.items() if i != key}
     choice = {i: choice.get(i) or kinds.get(i, "") for i in choice or range(len(table.columns))}
     with naming(path) if path else nullcontext():
         return _encoded(
-            graph, table, places, key, choice, [truth] if truth is not None else [], request
+            graph, table, places, key, choice, [truth] if truth is not None else [], options
         )
 
 
@@ -140,7 +129,7 @@ def _encoded(
     key: int,
     choice: Mapping[int, str],
     truth: list[int],
-    request: Request,
+    options: Options,
 ) -> Graph:
     """`graph` with the chosen columns of `table`, whose rows describe the nodes at `places`."""
     # In the order of the nodes, so that the order of the rows changes nothing.
@@ -151,7 +140,7 @@ def _encoded(
         if i in truth:
             columns.append(Column(title(table, i), _TRUTH))
         elif i != key and (i or table.names[0]):  # the first, unheaded, only numbers the rows
-            column = read_column(table, i, choice.get(i, ""), request.options.decimal)
+            column = read_column(table, i, choice.get(i, ""), options.decimal)
             if column.kind in _USES and _is_copy(column.values, classes):
                 column = Column(column.name, _TRUTH)
             used = column.kind in _USES
@@ -161,12 +150,15 @@ def _encoded(
         if column.kind not in _USES:
             kinds.setdefault(column.kind, []).append(column.name)
     notes = _uses(kinds)
-    require(X is not None, f"no column can serve as an attribute ({'; '.join(notes) or 'none'})")
+    if X is None:
+        cause = f"no column can serve as an attribute ({'; '.join(notes) or 'none'})"
+        require(_TRUTH not in kinds and options.attribute_columns is None, cause)
+        return noting(replace(graph, attributes=None), f"{cause}, so the edges alone are used")
     n = graph.n_nodes
     spread = csr_array(
         (np.ones(len(places)), (places[order], np.arange(len(places)))), (n, len(places))
     )
-    return _noting(replace(graph, attributes=spread @ X, attribute_names=names), *notes)
+    return noting(replace(graph, attributes=spread @ X, attribute_names=names), *notes)
 
 
 def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
@@ -188,7 +180,7 @@ def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
     require(described, "the matrix of attributes holds no values")
     note = f"{counted(X.shape[1], 'attribute')} for {described:,} of {counted(X.shape[0], 'node')}"
     left_out = _uses({_TRUTH: copies})
-    return _noting(replace(graph, attributes=X, attribute_names=names), note, *left_out)
+    return noting(replace(graph, attributes=X, attribute_names=names), note, *left_out)
 
 
 def _is_copy(values: Any, truth: Array | None) -> bool:
@@ -212,7 +204,3 @@ def _uses(kinds: Mapping[str, list[str]]) -> list[str]:
         for kind, names in kinds.items()
         if names
     ]
-
-
-def _noting(graph: Graph, *notes: str) -> Graph:
-    return replace(graph, summary="; ".join(filter(None, [graph.summary, *notes])))

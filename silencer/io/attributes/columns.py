@@ -24,6 +24,7 @@ _IDS = {"id", "uid", "uuid", "index", "key", "name", "label", "phone", "unnamed"
 _CODES = {"id", "code", "zip", "postcode", "category", "type", "class", "group", "cluster"}
 _CODES |= {"community", "dept", "department", "team", "office", "region", "country", "label"}
 _UNITS = r"^[$€£¥] ?| ?[%€]$"
+_LOCAL_DATE = r"^(?P<day>\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?)(?: \d.*)?$"
 _JUDGED_CELLS = 500
 
 
@@ -90,13 +91,20 @@ def _looks_numeric(sample: pa.Array) -> bool:
 
 
 def _seconds(dates: Any) -> Array:
+    """ISO dates, or dates such as 3/4/2020 in the first order of day and month that fits all."""
+    found = pc.extract_regex(dates, _LOCAL_DATE)
+    if not found.null_count:
+        days = pc.replace_substring_regex(pc.struct_field(found, 0), "[-.]", "/")
+        for order in "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d":
+            with suppress(pa.ArrowInvalid):
+                return pc.strptime(days, order, "s").cast(pa.int64()).to_numpy().astype(float)
     return pc.cast(dates, pa.timestamp("ns")).cast(pa.int64()).to_numpy() / 1e9
 
 
 def _numbers(table: Table, name: str, decimal: str | None) -> Array:
     """The only column of `table`, which has no gaps."""
     first = table.columns[0][0].as_py()
-    if not is_number(first):
+    if not is_number(first) or re.match(_LOCAL_DATE, first):
         with suppress(pa.ArrowInvalid):
             return _seconds(table.columns[0])
         table = replace(table, columns=[pc.replace_substring_regex(table.columns[0], _UNITS, "")])

@@ -1,4 +1,4 @@
-"""Columns as one matrix, in which each of them has about the same say whatever its unit.
+"""Columns as one matrix, in which each has about the same weight whatever its unit.
 
 scikit-learn is imported where it is used, since a sparse matrix needs none of it.
 """
@@ -119,7 +119,7 @@ def _standardised(values: Array) -> Array:
             middle = robust_scale(scale(values[:, part]), quantile_range=(10, 90))
             # arcsinh is linear among the middle values and logarithmic far from them.
             scores[:, part] = scale(np.arcsinh(2 * middle))
-    # A value that equals the mean is still known, which a row of zeros would deny.
+    # A row of zeros means unknown, so a value that equals the mean must not be exactly 0.
     scores[scores == 0] = 1e-9
     return np.nan_to_num(scores, copy=False)
 

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse, load_npz
+from scipy.sparse import csr_array, issparse
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.standard_form import real_numbers
 from silencer.io import limits
-from silencer.io.files import check_archive, parsing
+from silencer.io.files import parsing
 
 SUFFIXES = (".npy", ".npz", ".mtx")
 
@@ -18,11 +18,13 @@ SUFFIXES = (".npy", ".npz", ".mtx")
 def load_matrix(path: Path) -> Any:
     from scipy.io import mmread
 
+    from silencer.io.formats.matrices import load_npz
+
     suffix = path.suffix.lower()
     with parsing(suffix):
         if suffix == ".npz":
-            check_archive(path)
-        return {".npy": np.load, ".npz": load_npz, ".mtx": mmread}[suffix](path)
+            return load_npz(path, "attr")
+        return np.load(path) if suffix == ".npy" else mmread(path)
 
 
 def checked_matrix(data: Any, n: int) -> Array | csr_array:

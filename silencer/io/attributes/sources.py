@@ -92,7 +92,7 @@ def _sheet_of_nodes(path: Path, known: pa.Array, options: Options) -> Table:
             table = _with_headings(read_table(path, "xlsx", replace(options, sheet=title)), known)
             if len(titles) > 1:
                 require(not headings.named_ends(table.names), "it lists edges")
-                name_column(table, known)
+                require(name_column(table, known) is not None, "it names no node of the graph")
             tables[title] = table
         except InputError as error:
             faults.append(f"sheet {title!r}: {error}")

@@ -9,13 +9,14 @@ from silencer.io.tables.readings import judge, propose
 from silencer.io.tables.table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b\s*(\w*)")
+_KONECT_EDGES: dict = {"sym": {"undirected": True}, "asym": {"direction": "declared"}, "bip": {}}
 _BIOGRID = ["Official Symbol Interactor A", "Official Symbol Interactor B"]
 _NODEXL = ["Vertex 1", "Vertex 2"]
 
 
 def table_edges(table: Table, options: Options) -> EdgeList:
     """The edges of any table. What its maker implies holds where the user gives no option."""
-    konect = _KONECT.match(table.comments[0][1]) if table.comments else None
+    konect = table.comments and _KONECT.match(table.comments[0][1])
     if konect:
         weighted = konect[2] != "unweighted" and len(table.columns) > 2
         options = _implying(options, ["1", "2"], "3" if weighted else None)
@@ -28,7 +29,7 @@ def table_edges(table: Table, options: Options) -> EdgeList:
         weight = "Edge Weight" if "Edge Weight" in table.head[1] else None
         options = _implying(options, _NODEXL, weight)
     edges = judge(table, propose(table, options))
-    return replace(edges, undirected=True) if konect and konect[1] == "sym" else edges
+    return replace(edges, **_KONECT_EDGES[konect[1]]) if konect else edges
 
 
 def _implying(options: Options, ends: list[str], weight: str | None) -> Options:

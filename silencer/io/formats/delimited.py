@@ -1,7 +1,7 @@
 """Delimited text as a Table.
 
 The csv module defines how a file is read. Arrow's parser, many times faster, takes each block
-after the first rows that has nothing on which the two could differ.
+after the first rows, unless it holds something that the two would read differently.
 """
 
 import csv
@@ -163,7 +163,7 @@ def _regular(
         block = block.replace(b"\t", b" ").replace(b" {}\n", b"\n")
     block = block if block.endswith(b"\n") else block + b"\n"
     start = b"\n" + block[:1]
-    # The search for one byte is much the faster, and usually settles it.
+    # Looking for a sign's last byte is much faster than for the whole sign, and usually enough.
     if any(s == start or (s[-1] in block and s in block) for s in map(str.encode, signs)):
         return []
     # Arrow's threads can outlive the call, and one that frees Python's memory at exit aborts.

@@ -54,7 +54,9 @@ def read_adjlist(path: Path, options: Options) -> list[PropertyGraph]:
         rows = [re.sub(r"\bnp\.\w+\(([^()]*)\)", r"\1", row) for row in rows]
     with parsing("adjacency list"):
         graph = parse(iter(rows), "\0", separator, create_using=networkx.MultiDiGraph)
-    network = PropertyGraph(nodes={name: {} for name in graph if name}, unit="edge")
+    network = PropertyGraph(
+        nodes={name: {} for name in graph if name}, unit="edge", direction="list"
+    )
     for at, (source, target, values) in enumerate(graph.edges(data=True), 1):
         if target:
             network.add(source, target, values, False, at)

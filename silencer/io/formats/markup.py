@@ -16,6 +16,7 @@ from silencer.io.options import Options
 from silencer.io.property_graph import PropertyGraph, Values, number, typed
 
 _NUMBERS = {"int", "integer", "long", "short", "byte", "float", "double"}
+_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _OVER_TIME = "added up the values that an edge has over time"
 
 
@@ -38,10 +39,12 @@ class _Key:
     """The declaration of an attribute. One that holds a drawing has no title."""
 
     title: str
-    numeric: bool = False
+    type: str | None = None
 
     def value(self, text: str) -> Any:
-        return typed(text) if self.numeric else text
+        if self.type == "boolean":
+            return _BOOLEANS.get(text.strip().lower(), text)
+        return typed(text) if self.type in _NUMBERS else text
 
 
 class _Document:
@@ -85,7 +88,7 @@ class _Document:
             # Gephi's weights that change over time have this id, whatever their title.
             title = "" if "yfiles.type" in given else name if name == "weight" else title
             for scope in self._scopes(given):
-                self._keys[scope][name] = _Key(title, kind in _NUMBERS)
+                self._keys[scope][name] = _Key(title, kind)
         elif tag == "graph" and depth == 1:
             self.networks.append(PropertyGraph(given.get("id", "")))
             self._direction = given.get("edgedefault") or given.get("defaultedgetype", "undirected")

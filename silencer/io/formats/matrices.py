@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.io
@@ -20,24 +20,31 @@ from silencer.io.files import as_utf8, check_archive, parsing, short_lines
 from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 
-#: A matrix, notes for the summary, and where the file lists an entry.
-_Read = tuple[Any, list[str], Callable[[int], str] | None]
+
+class _Read(NamedTuple):
+    matrix: Any
+    notes: list[str]
+    #: Where the file lists an entry.
+    place: Callable[[int], str] | None = None
+    #: Whether the file calls the matrix symmetric, and so may hold only one triangle.
+    symmetric: bool = False
 
 
 def read_matrix(path: Path, format: str, options: Options) -> EdgeList:
     """Nodes are named by their row numbers, counted as the format counts them."""
     read, first = {"mtx": (_market, 1), "npz": (_npz, 0), "mat": (_matlab, 1)}[format]
     with parsing(f".{format}"):
-        matrix, notes, place = read(path, options)
+        found = read(path, options)
         # SciPy trusts stored indices, and a damaged one would make it read outside the arrays.
-        if hasattr(matrix, "check_format"):
-            matrix.check_format(full_check=True)
-        edges = from_matrix(matrix, options, first)
+        if hasattr(found.matrix, "check_format"):
+            found.matrix.check_format(full_check=True)
+        edges = from_matrix(found.matrix, options, first)
     return replace(
-        edges.noting(*notes, f"nodes are rows, numbered from {first}"),
+        edges.noting(*found.notes, f"nodes are rows, numbered from {first}"),
         nodes=objects(map(str, edges.nodes.tolist())),
         weights=None if np.all(edges.weights == 1) else edges.weights,
-        place=place,
+        place=found.place,
+        direction="none" if found.symmetric else edges.direction,
     )
 
 
@@ -57,7 +64,7 @@ def _market(path: Path, options: Options) -> _Read:
     require(entries <= len(data), f"it declares {entries:,} entries and is too short to hold them")
     data, first_entry = _whole_numbers(data)
     if layout == "array":
-        return scipy.io.mmread(io.BytesIO(data), spmatrix=False), [], None
+        return _Read(scipy.io.mmread(io.BytesIO(data), spmatrix=False), [])
     more = len(first_entry.split()) > (2 if field == "pattern" else 3)
     require(symmetry != "skew-symmetric", "a skew-symmetric matrix has negative weights")
     # Entries are read as listed: mirrored, a file that holds both triangles would double.
@@ -68,7 +75,8 @@ def _market(path: Path, options: Options) -> _Read:
         return f"line {next(line for i, line in enumerate(lines) if i > entry)}"
 
     notes = [f"ignored the columns that a {field} matrix does not have"] if more else []
-    return scipy.io.mmread(io.BytesIO(data), spmatrix=False), notes, place
+    matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
+    return _Read(matrix, notes, place, symmetry != "general")
 
 
 def _whole_numbers(data: bytes) -> tuple[bytes, bytes]:
@@ -84,15 +92,30 @@ def _whole_numbers(data: bytes) -> tuple[bytes, bytes]:
         at = entries.index(odd[:1])
         line = head.count(b"\n") + entries.count(b"\n", 0, at) + 1
         raise InputError(f"line {line}: {odd[:1].decode('latin-1')!r} is no part of a number")
-    return re.sub(rb"(?i)\binteger\b", b"real", head, count=1) + entries, lines[2]
+    return re.sub(rb"(?i)\b(unsigned-)?integer\b", b"real", head, count=1) + entries, lines[2]
 
 
 def _npz(path: Path, options: Options) -> _Read:
+    return _Read(load_npz(path, "adj"), [])
+
+
+def load_npz(path: Path, name: str) -> Any:
+    """SciPy's own layout, or the CSR matrix that graph learning saves as `name`_data and so on."""
     check_archive(path)
     with np.load(path, allow_pickle=False) as arrays:
-        require("format" in arrays, "it holds no matrix saved by scipy.sparse.save_npz")
-        limits.check_matrix(*arrays["shape"].tolist())
-    return scipy.sparse.load_npz(path), [], None
+        prefix = next((p for p in (f"{name}_", f"{name}_matrix.") if f"{p}data" in arrays), "")
+        require(
+            prefix or "format" in arrays,
+            f"it holds no matrix saved by scipy.sparse.save_npz, and no {name}_data",
+        )
+        shape = tuple(arrays[f"{prefix}shape"].tolist())
+        limits.check_matrix(*shape)
+        if not prefix:
+            return scipy.sparse.load_npz(path)
+        parts = tuple(arrays[prefix + part] for part in ("data", "indices", "indptr"))
+    matrix = scipy.sparse.csr_array(parts, shape)
+    matrix.check_format(full_check=True)
+    return matrix
 
 
 def _matlab(path: Path, options: Options) -> _Read:
@@ -114,7 +137,7 @@ def _matlab(path: Path, options: Options) -> _Read:
             limits.check_matrix(shape[0], shape[1], shape[0] * shape[1] * dense)
             matrix = scipy.io.loadmat(file, variable_names=[name], spmatrix=False)[name]
     others = mention("ignored variable", (other for other in variables if other != name))
-    return matrix, [f"variable {name!r}", *others], None
+    return _Read(matrix, [f"variable {name!r}", *others])
 
 
 def _adjacency_variable(variables: dict[str, tuple[tuple[int, ...], str]]) -> str:

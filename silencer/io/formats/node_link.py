@@ -44,6 +44,7 @@ def _network(graph: Any) -> PropertyGraph:
         name = _text(values.pop("id") if "id" in values else values.pop("key", at))
         require(name not in network.nodes, f"two nodes have the id {quoted(name)}")
         network.nodes[name] = values
+    network.direction = "declared" if about.get("directed") else "list"
     undirected = about.get("directed") is False
     for at, values in enumerate(links, 1):
         keys = ("source", "target") if "source" in values else ("from", "to")

@@ -12,6 +12,7 @@ from pathlib import Path
 from silencer.core.errors import InputError, require
 from silencer.core.wording import listed, mention, quoted
 from silencer.io import limits
+from silencer.io.edge_list import Direction
 from silencer.io.files import read_text
 from silencer.io.options import Options
 from silencer.io.property_graph import PropertyGraph, number, typed, unescaped
@@ -19,6 +20,7 @@ from silencer.io.property_graph import PropertyGraph, number, typed, unescaped
 _WORD = re.compile(r'"(.*?)"(?=\s|$)|(\S+)')
 _PAIRS = {"edges", "arcs", "links"}
 _EDGES = _PAIRS | {"edgeslist", "arcslist", "matrix"}
+_DIRECTIONS: dict[str, Direction] = {"links": "list", "matrix": "matrix"}
 _NODE_DATA = {"partition", "vector"}
 _LAYERED = {"intra", "inter", "multilayer", "multiplex", "states"}
 
@@ -101,6 +103,7 @@ def _network(sections: list[_Section]) -> PropertyGraph:
         elif section.kind in _EDGES:
             relations.append(" ".join(section.title).lstrip(":"))
             undirected = section.kind.startswith("edges")
+            network.direction = _DIRECTIONS.get(section.kind, network.direction)
             for line, source, target, weight in _edges(section, sizes):
                 values = {} if weight is None else {"weight": weight}
                 network.add(source, target, values, undirected, line)
@@ -111,6 +114,9 @@ def _network(sections: list[_Section]) -> PropertyGraph:
                 )
         elif section.kind != "network":
             skipped.append(f"*{section.kind}")
+    if len(sizes) > 1:
+        network.second_side = {str(i + 1) for i in range(sizes[1], sizes[0])}
+        network.direction = "none" if network.direction == "matrix" else network.direction
     if network.nodes:
         _resolve_ends(network)
     if len(titles := [t for t in dict.fromkeys(relations) if t and not t.isdecimal()]) > 1:

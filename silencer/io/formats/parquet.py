@@ -1,9 +1,10 @@
-"""A Parquet file as a Table."""
+"""A Parquet file, or a folder of them as Spark and Dask write it, as a Table."""
 
 from pathlib import Path
 
 import pyarrow.parquet
 
+from silencer.core.errors import require
 from silencer.io import limits
 from silencer.io.files import parsing
 from silencer.io.options import Options
@@ -12,15 +13,18 @@ from silencer.io.tables.table import Table
 
 
 def read_table(path: Path, options: Options) -> Table:
-    with parsing("Parquet"), pyarrow.parquet.ParquetFile(path) as file:
-        about = file.metadata
-        limits.check(about.num_rows, limits.EDGES, "rows")
-        limits.check_columns([about.num_columns] * min(about.num_rows, 2 * limits.COLUMNS))
-        sizes = (about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+    with parsing("Parquet"):
+        dataset = pyarrow.parquet.ParquetDataset(path)
+        require(dataset.files, "the folder holds no Parquet file")
+        parts = [part.metadata for part in dataset.fragments]
+        rows, width = sum(part.num_rows for part in parts), len(dataset.schema)
+        limits.check(rows, limits.EDGES, "rows")
+        limits.check_columns([width] * min(rows, 2 * limits.COLUMNS))
+        sizes = (p.row_group(i).total_byte_size for p in parts for i in range(p.num_row_groups))
         # A run of equal values takes no room in the file, and at least 4 bytes a cell in memory.
-        unpacked = max(sum(sizes), 4 * about.num_rows * about.num_columns)
-        limits.check_expansion(path.stat().st_size, unpacked)
-        table = file.read()
+        unpacked = max(sum(sizes), 4 * rows * width)
+        limits.check_expansion(sum(Path(file).stat().st_size for file in dataset.files), unpacked)
+        table = dataset.read()
         # pandas stores its index last, and a matrix has the names of its rows there.
         stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
         order = sorted(range(table.num_columns), key=lambda i: table.column_names[i] not in stored)

@@ -1,4 +1,8 @@
-"""What calamine does not tell about a sheet, taken from the workbook's XML."""
+"""What calamine does not tell about a sheet, taken from the workbook's XML.
+
+Regular expressions find it in 0.14 s for 200,000 edges. ElementTree needs 1.2 s and openpyxl 3.9 s,
+where all the rest of reading takes 0.5 s.
+"""
 
 import re
 from xml.etree.ElementTree import Element, fromstring

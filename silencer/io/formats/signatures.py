@@ -4,10 +4,7 @@ import re
 from pathlib import Path
 
 from silencer.core.errors import InputError, require
-from silencer.io.options import Options
-
-FORMATS = ["edgelist", "xlsx", "parquet", "adjlist", "sif", "graphml", "gexf", "gml", "pajek"]
-FORMATS += ["json", "mtx", "npz", "mat"]
+from silencer.io.options import FORMATS, Options
 
 _SUFFIXES = {"net": "pajek", "paj": "pajek", "xlsm": "xlsx", "xml": "graphml", "mm": "mtx"}
 _SUFFIXES |= {"cyjs": "json", "pq": "parquet", "multiline_adjlist": "adjlist"}
@@ -57,7 +54,7 @@ _REMEDY = "save the graph as CSV with the columns source and target, or as Graph
 
 
 def format_of(path: Path) -> str:
-    suffix = _suffix(path)
+    suffix = "parquet" if path.is_dir() else _suffix(path)
     for name, suffixes in _UNREAD_SUFFIXES.items():
         remedy = "unpack it first" if name in ("Zip", "Compressed") else _REMEDY
         require(suffix not in suffixes.split(), f"{name} files (.{suffix}) are not read; {remedy}")

@@ -4,15 +4,17 @@ Each function gives every answer that the evidence leaves open, the likeliest fi
 """
 
 import re
+from collections import Counter
 from itertools import combinations
+from string import ascii_letters
 
 import numpy as np
 import pyarrow.compute as pc
 
 from silencer.io.tables import headings
-from silencer.io.tables.numbers import DATE, FAILED, MISSING, TRUTHS, is_value
+from silencer.io.tables.numbers import DATE, FAILED, MISSING, TRUTHS, is_number, is_value
 from silencer.io.tables.table import Table, mask
-from silencer.io.tables.trimming import ascends, counts_up
+from silencer.io.tables.trimming import ascends
 
 Pair = tuple[int, int]
 
@@ -37,13 +39,12 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
     free = free if len(free) > 1 else columns
     headed, usual = [pair for pair in headed if not timed & {*pair}], (free[0], free[1])
     first, *others = dict.fromkeys([*headed, usual, *([] if headed else combinations(columns, 2))])
-    if all(headings.has(names[i], headings.KINDS) for i in first) and not headed:
+    # A column whose numbers only go up, such as 1, 2, 3 or e7, e9, may be the id of the row.
+    serials = [row[first[0]].lstrip(ascii_letters + "_-") for row in table.head]
+    counter = not headed and len(free) > 2 and ascends(serials) and (any(names) or len(table) > 3)
+    if all(headings.has(names[i], headings.KINDS) for i in first) and not (headed or counter):
         return [first]
-    fit = {pair: _fit(table, pair) for pair in (first, *others)}
-    # A column that counts the rows holds the ids of nodes only by chance.
-    counter = counts_up([row[first[0]] for row in table.head]) and (any(names) or len(table) > 3)
-    if counter and not headed:
-        fit = {pair: 0 if first[0] in pair else fit[pair] for pair in fit}
+    fit = {p: 0 if counter and first[0] in p else _fit(table, p) for p in (first, *others)}
     # Numbers coincide by chance, so a rival must fit clearly better.
     rivals = [pair for pair in others if fit[pair] > 2 * fit[first]]
     if headed and fit[first]:
@@ -52,14 +53,15 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
         rivals = [p for p in others if p in rivals and not {*p} & {*first} and first not in named]
     rivals.sort(key=fit.__getitem__, reverse=True)
     if len(free) > 2 and not headed and not fit[first]:
-        # The first two columns share no names, so the first may be an id of the edge. The next
-        # two are the ends if they never hold the same name in a row, though by chance they would.
+        # The first column may be an id of the edge. The next two are certainly the ends if they
+        # form no loop, where unrelated columns would form several by chance.
         later = free[1], free[2]
         met, chance = _loops(table, later)
         if rivals[:1] == [later] and not met and chance > 6:
             return [later]
-        if any(names[:2]) and not rivals and (counter or len(free) > 3):
-            rivals = [later]
+        fractions = any(is_number(c) and not c.isdecimal() for c in table.values(later[1])[:200])
+        if (counter and not fractions) or (any(names[:2]) and len(free) > 3):
+            rivals = rivals or [later]
     return [*rivals[:2], first]
 
 
@@ -89,7 +91,7 @@ def _loops(table: Table, pair: Pair) -> tuple[int, float]:
 
 
 def lists_neighbours(table: Table) -> bool:
-    """Whether each row could be another node, followed by nodes that other columns name too."""
+    """Whether each row could start with a new node, and go on with its neighbours."""
     names, columns = table.names, headings.series(table.names)[:12]
     listed = headings.named_ends(names) or headings.named_weight(names) is not None
     if len(names) < 3 or listed or (names[1] and not names[0]):
@@ -111,22 +113,27 @@ def lists_neighbours(table: Table) -> bool:
 def two_mode(table: Table, pair: Pair, chosen: bool) -> list[bool]:
     """Whether a name that both ends hold means two nodes. `chosen` ends are the user's."""
     titles = [table.names[i] for i in pair]
-    # Headings such as "user" and "item" name two different kinds of node.
+    # Columns of types, or headings such as "user" and "item", name different kinds of node.
+    typed = headings.type_columns(table.names, pair)
     kinds = [headings.has(title, headings.KINDS) for title in titles]
-    different = all(kinds) and not kinds[0] & kinds[1]
+    different = typed or (all(kinds) and not kinds[0] & kinds[1])
     if not different and (chosen or headings.named_ends(titles) or headings.paired_ends(titles)):
         return [False]
     left, right = (table.distinct(i).keys() for i in pair)
-    if not left & right or not all(name.isdecimal() and len(name) < 20 for name in left | right):
+    shared, names = left & right, left | right
+    if typed:  # only a name that has two types could be two nodes
+        rows = table.sample.rows()
+        nodes = {(row[i], row[j]) for i, j in zip(pair, typed, strict=True) for row in rows}
+        shared = {*map(str, Counter(name for name, _ in nodes) - Counter(names))}
+    if not shared or not all(name.isdecimal() and len(name) < 20 for name in names):
         # Names that are words are the same node at both ends, unless they seldom stand at both.
-        few = 0 < len(left & right) < 0.3 * len(left | right)
-        return [True, False] if different and few else [False]
-    # Two kinds that are numbered apart each run through their own ids, and meet by chance.
+        return [True, False] if different and 0 < len(shared) < 0.3 * len(names) else [False]
+    # Two kinds with their own numbering each fill a range of ids, and some rows hold one id twice.
     tops = [max(map(int, ids)) for ids in (left, right)]
     runs = tops[0] <= 1.2 * len(left) and tops[1] <= 1.2 * len(right)
     met, chance = _loops(table, pair)
     apart = runs and met and min(tops) >= 5 and max(tops) >= 1.3 * min(tops)
-    # Within one kind, a node seldom meets itself, and the smaller id often stands on one side.
+    # With one kind, loops are rare, and the smaller id often stands in the same column throughout.
     sides = {row[pair[0]].zfill(20) < row[pair[1]].zfill(20) for row in table.head}
     ids = all("id" in headings.words(title) for title in titles) or (runs and tops[0] != tops[1])
     suspect = met or (ids and chance < 4 and (len(sides) > 1 or len(table) < 6))

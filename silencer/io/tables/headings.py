@@ -16,11 +16,17 @@ _ENDS = {
     "follower": "followee followed following",
     "parent": "child",
     "bait": "prey",
+    # From and to, and source and target, in other languages.
+    "von quelle absender van bron fra fran från": "nach zu an ziel empfänger naar doel til till",
+    "de desde da origen origem origine fuente": "a à hasta para vers destino destinazione cible",
+    "z od от из источник kaynak": "do до к в цель hedef",
+    "源 起点 始点 来源 출발": "目标 终点 終点 도착",
 }
 _NAMED = {first: seconds.split() for firsts, seconds in _ENDS.items() for first in firsts.split()}
 _PAIRED = {"1": "2", "0": "1", "a": "b", "i": "j", "u": "v", "start": "end", "subject": "object"}
 _WEIGHTS = ["weight", "weights", "combinedscore", "wt", "w", "strength", "count", "frequency"]
 _WEIGHTS += ["freq", "score", "similarity", "value", "gewicht", "peso", "poids"]
+_TYPES = [{"type"}, {"kind"}, {"class"}, {"category"}, {"mode"}]
 FILLERS = {"node", "vertex", "id", "name", "edge"}
 KINDS = {"user", "item", "person", "member", "actor", "author", "gene", "protein", "product"}
 KINDS |= {"movie", "group", "account", "customer", "page", "paper", "book", "song", "track"}
@@ -72,6 +78,13 @@ def paired_ends(headings: Sequence[str]) -> list[tuple[int, int]]:
                 if (j := places.get((*parts[:at], partner, *parts[at + 1 :]))) is not None:
                     pairs.append((i, j))
     return sorted(pairs)
+
+
+def type_columns(headings: Sequence[str], ends: tuple[int, int]) -> list[int]:
+    """The columns such as source_type and target_type, if both ends have one."""
+    cores = [{*words(text)} - FILLERS for text in headings]
+    found = (i for end in ends for i, core in enumerate(cores) if core ^ cores[end] in _TYPES)
+    return typed if len(typed := list(dict.fromkeys(found))) == 2 else []
 
 
 def are_unrelated(first: str, second: str) -> bool:

@@ -2,30 +2,48 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from silencer.core.errors import InputError, require
+from silencer.core.adjacency import Array
+from silencer.core.errors import require
 from silencer.core.wording import counted, listed, mention, quoted
-from silencer.io.edge_list import EdgeList
+from silencer.io.edge_list import Direction, EdgeList
 from silencer.io.options import Options
 from silencer.io.tables import headings, matrix, trimming
-from silencer.io.tables.names import canonical, encode, lookalikes, spoilt_ids, text
+from silencer.io.tables.names import encode, lookalikes, spoilt_ids, text
 from silencer.io.tables.numbers import FAILED, FORMULA_ADVICE, parse_numbers
 from silencer.io.tables.table import Table, among, mask
 from silencer.io.tables.trimming import width
-
-#: The column in which Gephi declares each edge directed or not, and its words for the latter.
-GEPHI_TYPE, GEPHI_UNDIRECTED = "Type", ["Undirected", "undirected"]
+from silencer.io.two_mode import by_kind, with_evident_sides
 
 _FAILED = f"{{}} is no node, but {FORMULA_ADVICE}"
 _SPOILT = (
     "the id {} stands among whole numbers, and would be another node; "
     "save all ids as whole numbers, and remove the rows that lack one"
 )
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a table. `table` holds the data alone, under its headings."""
+
+    table: Table
+    options: Options
+    skip_rows: int
+    layout: str
+    header: bool
+    ends: tuple[int, int]
+    two_mode: bool
+    weight: int | None
+
+    def edges(self) -> EdgeList:
+        read = {"edges": _from_edges, "neighbours": _from_neighbours, "matrix": _from_matrix}
+        return read[self.layout](self)
 
 
 def unpacked(table: Table) -> Table:
@@ -47,24 +65,16 @@ def unpacked(table: Table) -> Table:
     )
 
 
-def column_notes(table: Table, ends: tuple[int, int], weight: int | None) -> list[str]:
-    notes = ["edges between columns {!r} and {!r}".format(*map(table.title, ends))]
-    notes += [] if weight is None else [f"weights from column {table.title(weight)!r}"]
-    unused = [i for i in range(len(table.names)) if i not in (*ends, weight)]
-    return notes + mention("ignored column", map(table.title, unused))
-
-
-def from_edges(
-    table: Table, ends: tuple[int, int], weight: int | None, two_mode: bool, options: Options
-) -> EdgeList:
-    (source, target), used = ends, [i for i in (*ends, weight) if i is not None]
-    usual = Counter(map(width, table.head)).most_common(1)[0][0]
-    last = max(width(table.names) or usual, max(used) + 1)
-    for column in range(last, len(table.columns) if options.layout is None else 0):
+def _from_edges(reading: Reading) -> EdgeList:
+    table, options, (source, target) = reading.table, reading.options, reading.ends
+    used = [i for i in (source, target, reading.weight) if i is not None]
+    if options.layout is None:
+        usual = Counter(map(width, table.head)).most_common(1)[0][0]
+        last = max(width(table.names) or usual, max(used) + 1)
         cause = f"{{}} lies beyond the table's {last} columns; a cell that holds the separator "
         cause += "needs quotes, and a node followed by its neighbours needs --layout neighbours"
-        table.refuse(table.filled(column), cause, column)
-    if options.layout is None:
+        for column in range(last, len(table.columns)):
+            table.refuse(table.filled(column), cause, column)
         cause = "{} starts another header; remove that row or table, or pass --layout edges"
         table.refuse(trimming.further_headers(table), cause)
     filled = [table.filled(i) for i in used]
@@ -75,45 +85,76 @@ def from_edges(
     table.refuse(stated & broken, "the edge from {} has no target", source)
     require(linked.any(), "no row has a target, so the graph has no edges")
 
-    notes = column_notes(table, ends, weight)
     if blank := int((~stated).sum()):
-        notes.append(f"skipped {counted(blank, 'row')} with neither end")
+        table = table.noting(f"skipped {counted(blank, 'row')} with neither end")
     loners, table = table.where(stated & ~linked), table.where(linked)
-    listing = replace(table, columns=[table.columns[i] for i in used], names=[]).noting(*notes)
-    lone = [*loners.columns[source].to_pylist(), *table.nodes]
-    kinds = [table.names[source] or "source", table.names[target] or "target"]
-    edges = _edges(listing, [lone, []], kinds if two_mode else [], options)
-    if len(loners) and not two_mode:
-        joined = text(edges.nodes[np.union1d(edges.sources, edges.targets)])
-        clash = mask(pc.is_in(canonical(loners.columns[source]), canonical(joined)))
+    listing = replace(table, columns=[table.columns[i] for i in used], names=[])
+    edges, lone = _edges(listing, options, [*loners.columns[source].to_pylist(), *table.nodes])
+    if len(loners) and not reading.two_mode:
+        clash = np.isin(lone[0][: len(loners)], [edges.sources, edges.targets])
         loners.refuse(clash, "the edge from {} has no target", source)
     if options.layout is None:
         _check_whole_names(listing)
-    if GEPHI_TYPE in table.names:
-        kind = table.columns[table.names.index(GEPHI_TYPE)]
-        return replace(edges, undirected=among(kind, GEPHI_UNDIRECTED))
-    return edges
+    return completed(edges, reading, table.columns.__getitem__, lone)
 
 
-def from_neighbours(table: Table, two_mode: bool, options: Options) -> EdgeList:
+def completed(
+    edges: EdgeList,
+    reading: Reading,
+    cells: Callable[[int], pa.ChunkedArray],
+    declared: Sequence[Array] = (),
+) -> EdgeList:
+    """The edges of a list in a file or a DataFrame, with what its other columns say of them.
+
+    `cells` gives a column's text, with a row for each edge.
+    """
+    table, ends, weight = reading.table, reading.ends, reading.weight
+    typed = headings.type_columns(table.names, ends) * reading.two_mode
+    unused = [i for i in range(len(table.names)) if i not in (*ends, weight, *typed)]
+    edges = edges.noting("edges between columns {!r} and {!r}".format(*map(table.title, ends)))
+    if weight is not None:
+        name = table.title(weight)
+        edges = replace(edges.noting(f"weights from column {name!r}"), weight_name=name)
+    edges = edges.noting(*mention("ignored column", map(table.title, unused)))
+    if "Type" in table.names:  # Gephi declares each edge directed or not
+        kind = pc.utf8_lower(cells(table.names.index("Type")))
+        direction: Direction = "declared" if among(kind, ["directed"]).any() else "list"
+        edges = replace(edges, undirected=among(kind, ["undirected"]), direction=direction)
+    if typed:
+        types, of_ends = encode(*(cells(i).fill_null("") for i in typed))
+        edges = by_kind(edges, types.to_pylist(), of_ends, declared)
+    elif reading.two_mode:
+        kinds = [table.names[ends[0]] or "source", table.names[ends[1]] or "target"]
+        kinds = kinds if kinds[0] != kinds[1] else ["source", "target"]
+        edges = by_kind(edges, kinds, declared=declared)
+    # BioGRID and MITAB write a dash for an unknown partner, which as a node would be a hub.
+    dashes = np.any([edges.nodes == f"{kind} -".lstrip() for kind in ("", *edges.kinds)], axis=0)
+    if dashes.any() and any(among(cells(end), ["-"]).any() for end in ends):  # '- is a real name
+        edges = edges.without(dashes)
+    return with_evident_sides(edges, reading.options)
+
+
+def _from_neighbours(reading: Reading) -> EdgeList:
+    table, owners = reading.table, reading.table.columns[0]
     table.refuse(~table.filled(0), "the row has no node in its first column")
-    owners = table.columns[0]
     if pc.all(pc.ends_with(owners, ":")).as_py():
         owners = pc.utf8_slice_codeunits(owners, 0, -1)
     used = headings.series(table.names)
     unused = (table.title(i) for i in range(1, len(table.names)) if i not in used)
     table = table.noting("a node and its neighbours a row", *mention("ignored column", unused))
-    listing = _melted(table, owners, [table.columns[i] for i in used], [None, "", "NA"])
+    listing = _melted(table, owners, [table.columns[i] for i in used], [None, "", "NA", "-"])
     listing = replace(listing, columns=listing.columns[::2])
-    kinds = ["node", "neighbour"] if two_mode else []
-    return _edges(listing, [owners.to_pylist(), []], kinds, options)
+    edges, declared = _edges(listing, reading.options, owners.to_pylist())
+    if reading.two_mode:
+        return by_kind(edges, ["node", "neighbour"], declared=declared)
+    return with_evident_sides(edges, reading.options)
 
 
-def from_matrix(table: Table, two_mode: bool, options: Options) -> EdgeList:
-    (rows, columns), (table, named) = matrix.labels(table), matrix.framed(table)
+def _from_matrix(reading: Reading) -> EdgeList:
+    table, named, rows, columns = matrix.framed(reading.table)
     height, breadth = len(table), len(table.columns) - named
     notes = [f"a {height:,} x {breadth:,} matrix" + " numbered from 1" * (not (rows or columns))]
-    if not two_mode and not set(rows) & set(columns):
+    if not reading.two_mode and not set(rows) & set(columns):
         require(height == breadth, f"{notes[0]} is not square, so it needs --two-mode")
         notes += mention("ignored heading", columns if rows else [])
         rows = columns = rows or columns
@@ -123,12 +164,13 @@ def from_matrix(table: Table, two_mode: bool, options: Options) -> EdgeList:
         bad = [name for name, count in Counter(names).items() if count > 1 or not name]
         require(not bad, f"a matrix needs one name for each row and column; see {listed(bad)}")
     listing = _melted(table, pa.chunked_array([rows]), table.columns[named:], matrix.BLANKS)
-    listing.columns[1] = pa.chunked_array([text(columns).take(listing.columns[1])])
-    listing.columns[2] = pc.if_else(
-        among(listing.columns[2], matrix.MARKS), "1", listing.columns[2]
-    )
-    edges = _edges(listing.noting(*notes), [rows, columns], ["row", "column"] * two_mode, options)
-    return edges.without_zeros()
+    _, at, cells = listing.columns
+    listing.columns[1] = pa.chunked_array([text(columns).take(at)])
+    listing.columns[2] = pc.if_else(among(cells, matrix.MARKS), "1", cells)
+    edges, declared = _edges(listing.noting(*notes), reading.options, rows, columns)
+    if reading.two_mode:
+        return by_kind(edges.without_zeros(), ["row", "column"], declared=declared)
+    return replace(edges.without_zeros(), direction="matrix")
 
 
 def _melted(table: Table, owners: pa.ChunkedArray, columns: list, blanks: list) -> Table:
@@ -144,10 +186,10 @@ def _melted(table: Table, owners: pa.ChunkedArray, columns: list, blanks: list) 
     return replace(table, columns=melted, lines=table.lines[rows[order]])
 
 
-def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: Options) -> EdgeList:
-    """From columns of sources, targets and perhaps weights, and more nodes for each side."""
-    sides = [(table.columns[i], pa.chunked_array([text(declared[i])])) for i in (0, 1)]
-    nodes, (sources, _, targets, _) = encode(*sides[0], *sides[1])
+def _edges(table: Table, options: Options, *declared: list[str]) -> tuple[EdgeList, list[Array]]:
+    """From columns of sources, targets and perhaps weights; and the `declared` nodes' positions."""
+    more = (pa.chunked_array([text(names)]) for names in declared)
+    nodes, (sources, targets, *places) = encode(*table.columns[:2], *more)
     _check_comments(table, nodes, options)
     faults = {
         _FAILED: mask(pc.match_substring_regex(nodes, f"^{FAILED}$")),
@@ -156,26 +198,13 @@ def _edges(table: Table, declared: list[list[str]], kinds: list[str], options: O
     for cause, bad in faults.items():
         for side, codes in enumerate((sources, targets) if bad.any() else ()):
             table.refuse(bad[codes], cause, side)
-    notes, twins = list(table.notes), lookalikes(nodes)
-    is_source = np.zeros(len(nodes), bool)
-    is_source[sources] = True
-    if kinds:
-        (left, (sources, _)), (right, (targets, _)) = encode(*sides[0]), encode(*sides[1])
-        notes.append(f"a two-mode graph of {len(left):,} and {counted(len(right), 'node')}")
-        if len(left) + len(right) > len(nodes):
-            kinds = kinds if kinds[0] != kinds[1] else ["source", "target"]
-            left = pc.binary_join_element_wise(kinds[0], left, " ")
-            right = pc.binary_join_element_wise(kinds[1], right, " ")
-        nodes, targets = pa.concat_arrays([left, right]), targets + len(left)
-    elif len(nodes) < 2 * len(table) and not is_source[targets].any() and not declared[1]:
-        notes.append("a two-mode graph, as the two ends share no name")
     if skipped := sum(line > table.lines[0] for line, _ in table.comments):
-        notes.append(f"skipped {counted(skipped, 'comment')} among the edges")
-    remedy = "correct it" + " or pass --ignore-weights" * (not declared[1])
+        table = table.noting(f"skipped {counted(skipped, 'comment')} among the edges")
+    remedy = "correct it" + " or pass --ignore-weights" * (len(declared) < 2)
     weights = parse_numbers(table, 2, options.decimal, remedy) if len(table.columns) > 2 else None
-    place = replace(table, columns=[]).place
-    names = nodes.to_numpy(zero_copy_only=False)
-    return EdgeList(names, sources, targets, weights, notes, place, lookalikes=twins)
+    place, names = replace(table, columns=[]).place, nodes.to_numpy(zero_copy_only=False)
+    edges = EdgeList(names, sources, targets, weights, table.notes, place)
+    return replace(edges, lookalikes=lookalikes(nodes)), places
 
 
 def _check_whole_names(table: Table) -> None:
@@ -185,12 +214,12 @@ def _check_whole_names(table: Table) -> None:
     pieces = [{p.strip(" ()[]{}'") for p in re.split("[,;|]", name)} for name in targets - sources]
     lists = sum(len(parts & bare) > 1 for parts in pieces)
     wrapped = not sources & targets and sum(bool(parts & bare) for parts in pieces)
-    if 5 * max(lists, wrapped) > len(targets):
-        longest = max(sorted(targets - sources), key=len)
-        raise InputError(
-            f"{table.place(0)}: ends such as {quoted(longest)} hold punctuation or several names; "
-            "save one edge a row with one name a cell, or pass --layout edges if those are names"
-        )
+    longest = max(sorted(targets - sources), key=len, default="")
+    require(
+        5 * max(lists, wrapped) <= len(targets),
+        f"{table.place(0)}: ends such as {quoted(longest)} hold punctuation or several names; "
+        "save one edge a row with one name a cell, or pass --layout edges if those are names",
+    )
 
 
 def _check_comments(table: Table, nodes: pa.Array, options: Options) -> None:
@@ -198,12 +227,9 @@ def _check_comments(table: Table, nodes: pa.Array, options: Options) -> None:
     if options.comments is None and table.comments:
         marks = tuple(mark for mark in "#%" if pc.any(pc.starts_with(nodes, mark)).as_py())
         for line, comment in table.comments:
-            if (
-                comment.startswith(marks)
-                and comment[1:2].isalnum()
-                and str(table.separator) in comment
-            ):
-                raise InputError(
-                    f"line {line}: names start with {comment[0]} here, so this could be an edge "
-                    "or a comment; pass --no-comments or --comments"
-                )
+            is_name = comment.startswith(marks) and comment[1:2].isalnum()
+            require(
+                not is_name or str(table.separator) not in comment,
+                f"line {line}: names start with {comment[0]} here, so this could be an edge "
+                "or a comment; pass --no-comments or --comments",
+            )

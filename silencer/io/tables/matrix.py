@@ -21,8 +21,8 @@ def is_header(table: Table) -> bool:
     """Whether the first row, if this is a matrix, names its columns."""
     (corner, *first), *rest = table.head
     top, side = [cell for cell in (corner, *first) if cell], [row[0] for row in rest]
-    # Three signs of a header: a row too many for a square, the first column's names again, or
-    # cells that a matrix does not hold.
+    # Three signs of a header: one row more than a square has, the same names as in the first
+    # column, or cells that are no entries.
     extra = len(table) == len(table.columns) + 1 and all(map(str.isdecimal, top))
     # The first row of a symmetric matrix also equals its first column, but does not ascend.
     repeated = top[: len(side)] == side or (
@@ -32,31 +32,24 @@ def is_header(table: Table) -> bool:
     return bool(rest and len({*top}) == len(top) > 1 and (unlike or extra or repeated))
 
 
-def framed(table: Table) -> tuple[Table, bool]:
-    """The matrix without its column of totals, and whether its first column names the rows."""
-    names, size = table.names, len(table.names)
-    if names[0] and not names[-1] and all(width(row) == size for row in table.head):
-        return replace(table, names=["", *names[:-1]]), True  # R leaves the corner out
+def framed(table: Table) -> tuple[Table, bool, list[str], list[str]]:
+    """The matrix without a column of totals; whether its first column names the rows; and the
+    names of the rows and of the columns, or an empty list where there are none."""
+    names, side = table.names, [row[0] for row in table.head]
+    # R leaves the corner out of the header.
+    if names[0] and not names[-1] and all(width(row) == len(names) for row in table.head):
+        names = ["", *names[:-1]]
     if TOTAL.fullmatch(names[-1]):
-        table = replace(table, columns=table.columns[:-1], names=names[:-1])
-        table, size = table.noting("skipped the column of totals"), size - 1
-    side = [row[0] for row in table.head]
-    if not all(map(_fits, side)) or (any(names) and not names[0]):
-        return table, True
-    # The first column could be entries. It is names if it looks like ids or spoils a square.
-    ids = (
-        headings.is_common(names[0]) or counts_up(side) or (names[0] and side[4:] and ascends(side))
-    )
-    oblong = len(table) != size and len(set(side)) == len(side)
-    return table, bool(oblong and (ids or len(table) == size - 1))
-
-
-def labels(table: Table) -> tuple[list[str], list[str]]:
-    """The names of the rows and of the columns, or an empty list where there are none."""
-    table, named = framed(table)
-    rows = [cell or "" for cell in table.columns[0].to_pylist()] if named else []
-    columns = table.names[named:] if any(table.names) else []
-    return [normalize("NFC", name) for name in rows], [normalize("NFC", name) for name in columns]
+        table = replace(table, columns=table.columns[:-1]).noting("skipped the column of totals")
+        names = names[:-1]
+    # A first column of numbers holds names if it looks like ids, or if the rest is then square.
+    rising = names[0] and len(side) > 4 and ascends(side)
+    ids = headings.is_common(names[0]) or counts_up(side) or rising
+    oblong = len(table) != len(names) and len(set(side)) == len(side)
+    numbered = oblong and (ids or len(table) == len(names) - 1)
+    named = bool(numbered or not all(map(_fits, side)) or (any(names) and not names[0]))
+    rows = [normalize("NFC", cell or "") for cell in table.columns[0].to_pylist() * named]
+    return table, named, rows, [normalize("NFC", name) for name in names[named:] * any(names)]
 
 
 def is_matrix(table: Table, header: bool) -> list[bool]:
@@ -78,8 +71,8 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
         return [True]
     if len(first) < 3 or not rest or not all(map(_fits, rest[-1][1:])):
         return [False]
-    table, named = framed(body(table, header))
-    (rows, columns), block = labels(table), [row[named:] for row in table.head]
+    table, named, rows, columns = framed(body(table, header))
+    block = [row[named:] for row in table.head]
     cells, breadth = {cell for row in block for cell in row}, len(block[0])
     if not all(map(_fits, cells)) or len(set(rows)) < len(rows):
         return [False]
@@ -98,8 +91,8 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
         square and _is_symmetric(block),
         # Names along the top and down the side.
         header and not all(map(is_number, rows)) and (wide or not first[0]),
-        # As a list of edges, it would lead again and again to the nodes 0 and 1.
-        binary,
+        # As a list of edges, its nodes would be only 0 and 1, or numbers with a decimal mark.
+        binary or (square and wide and not all(row[0].isdecimal() for row in block)),
         binary and breadth > 2 and len(table) > 3,
         # Many blanks, also in the columns where a list would have its ends.
         wide and not square and max(ties.mean(), ties[:, : 2 - named].mean()) < 0.8,
@@ -109,7 +102,8 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
 
 def two_mode(table: Table) -> list[bool]:
     """Whether the rows and the columns of a matrix are two kinds of node."""
-    (rows, columns), (table, named) = map(set, labels(table)), framed(table)
+    table, named, *labels = framed(table)
+    rows, columns = map(set, labels)
     if rows and rows == columns:
         return [False]
     if not all(map(is_number, rows & columns)):

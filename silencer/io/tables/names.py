@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from silencer.core.adjacency import Array
 from silencer.io.formulas import unescape
 from silencer.io.numbering import numbered
-from silencer.io.tables.table import mask
+from silencer.io.tables.table import among, mask
 
 
 def text(cells: Iterable[str]) -> pa.Array:
@@ -33,15 +33,15 @@ def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
 
 
 def spoilt_ids(names: pa.Array) -> list[str]:
-    """What a program made of some whole-number ids: 2.0 for 2, or NA for a gap."""
-    gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|[-?]|\\N") if len(names) > 5 else []
+    """Names among whole-number ids that a program spoilt: 2.0 for 2, or NA for a missing id."""
+    gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|\?|\\N") if len(names) > 5 else []
     spoilt = gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
     return spoilt if len(spoilt) < len(names) else []
 
 
 def _odd_ids(names: pa.Array, pattern: str) -> list[str]:
-    """The names that match `pattern`, if all others are whole numbers."""
-    odd = names.filter(~mask(pc.ascii_is_decimal(names)))
+    """The names that match `pattern`, if all others are whole numbers or a dash."""
+    odd = names.filter(~mask(pc.ascii_is_decimal(names)) & ~among(names, ["-"]))
     fits = (mask(pc.match_substring_regex(part, f"^({pattern})$")) for part in (odd[:1], odd))
     return odd.to_pylist() if all(fit.all() for fit in fits) else []
 

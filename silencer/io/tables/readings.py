@@ -5,7 +5,7 @@ reading if there is one, and otherwise asks, with the options that tell the read
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product, repeat
 from typing import Any
 
@@ -14,84 +14,56 @@ from silencer.core.wording import listed, quoted
 from silencer.io.edge_list import EdgeList, first_edge
 from silencer.io.options import Options
 from silencer.io.tables import evidence, headings, listings, matrix, trimming
+from silencer.io.tables.listings import Reading
 from silencer.io.tables.table import HEAD_ROWS, Table
 
 _MOST_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class Reading:
-    """One way to read a table. `table` holds the data alone, under its headings."""
-
-    table: Table
-    options: Options
-    skip_rows: int
-    layout: str
-    header: bool
-    ends: tuple[int, int]
-    two_mode: bool
-    weight: int | None
-
-    @property
-    def named(self) -> bool:
-        """Whether the first column of a matrix names its rows."""
-        return self.layout == "matrix" and matrix.framed(self.table)[1]
-
-    def edges(self) -> EdgeList:
-        if self.layout == "matrix":
-            return listings.from_matrix(self.table, self.two_mode, self.options)
-        if self.layout == "neighbours":
-            return listings.from_neighbours(self.table, self.two_mode, self.options)
-        return listings.from_edges(self.table, self.ends, self.weight, self.two_mode, self.options)
-
-    def choices(self) -> list[tuple[str, dict[str, Any]]]:
-        """Each doubt in the order of `propose`, with the options that settle it this way."""
-        source, target = map(self.table.title, self.ends)
-        weight: dict[str, Any] = {"ignore_weights": True}
-        if self.weight is not None:
-            weight = {"weight": self.table.title(self.weight)}
-            if any(cell[0] == "-" for cell in self.table.values(self.weight)):
-                weight["drop_negative"] = True
-        kinds = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
-        if self.layout == "matrix":
-            rows, columns = map(set, matrix.labels(self.table))
-            kinds = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they"
-            kinds += " are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
-        return [
-            ("the first row could be an edge, a title or a count", {"skip_rows": self.skip_rows}),
-            (
-                "a row could be one edge, a row of a matrix, or a node and its neighbours",
-                {"layout": self.layout},
-            ),
-            ("the first row could be a header or an edge", {"header": self.header}),
-            (
-                "it is unclear which columns hold the ends of an edge",
-                {"source": source, "target": target},
-            ),
-            (kinds, {"two_mode": self.two_mode}),
-            ("a column could hold weights (0 or less is no tie) or other numbers", weight),
-        ]
+def _choices(reading: Reading) -> list[tuple[str, dict[str, Any]]]:
+    """Each doubt in the order of `propose`, with the options that settle it as `reading` does."""
+    table = reading.table
+    ends = dict(zip(("source", "target"), map(table.title, reading.ends), strict=True))
+    weight: dict[str, Any] = {"ignore_weights": True}
+    if reading.weight is not None:
+        weight = {"weight": table.title(reading.weight)}
+        if any(cell[0] == "-" for cell in table.values(reading.weight)):
+            weight["drop_negative"] = True
+    layouts = "a row could be one edge, a row of a matrix, or a node and its neighbours"
+    kinds = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
+    if reading.layout == "matrix":
+        rows, columns = map(set, matrix.framed(table)[2:])
+        kinds = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they"
+        kinds += " are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
+    return [
+        ("the first row could be an edge, a title or a count", {"skip_rows": reading.skip_rows}),
+        (layouts, {"layout": reading.layout}),
+        ("the first row could be a header or an edge", {"header": reading.header}),
+        ("it is unclear which columns hold the ends of an edge", ends),
+        (kinds, {"two_mode": reading.two_mode}),
+        ("a column could hold weights (0 or less is no tie) or other numbers", weight),
+    ]
 
 
 def propose(table: Table, options: Options) -> Iterator[Reading]:
     if table.headed:
         options = replace(options, header=True, skip_rows=0)
-    for skip_rows in _skips(table, options):
-        rows = trimming.below(
-            table, skip_rows and int(table.lines.searchsorted(skip_rows, "right"))
-        )
-        for layout, header, body in _bodies(rows, options):
-            for ends in _ends(body, options) if layout == "edges" else [(0, 1)]:
-                weights = _weights(body, ends, options) if layout == "edges" else [None]
-                for two_mode, weight in product(_modes(body, layout, ends, options), weights):
-                    yield Reading(body, options, skip_rows, layout, header, ends, two_mode, weight)
+    skips = [options.skip_rows or 0]
+    if options.skip_rows is None and options.layout != "neighbours":
+        tops = trimming.starts(table, options.header is not False)
+        skips = [top and int(table.lines[top - 1]) for top in tops]
+    for skip_rows in skips:
+        top = skip_rows and int(table.lines.searchsorted(skip_rows, "right"))
+        for layout, header, body in _bodies(trimming.below(table, top), options):
+            for columns in _columns(body, layout, options):
+                yield Reading(body, options, skip_rows, layout, header, *columns)
 
 
 def judge(table: Table, proposed: Iterable[Reading]) -> EdgeList:
     readings = list(islice(proposed, 2 * _MOST_SHOWN))
     if len(readings) == 1:
         return readings[0].edges()
-    choices = [reading.choices() for reading in readings]
+    choices = list(map(_choices, readings))
     offers, errors = [], []
     doubts: list[str] = []
     for reading, ours in zip(readings, choices, strict=True):
@@ -119,13 +91,6 @@ def judge(table: Table, proposed: Iterable[Reading]) -> EdgeList:
     )
 
 
-def _skips(table: Table, options: Options) -> list[int]:
-    if options.skip_rows is not None or options.layout == "neighbours":
-        return [options.skip_rows or 0]
-    tops = trimming.starts(table, options.header is not False)
-    return [int(table.lines[top - 1]) if top else 0 for top in tops]
-
-
 def _bodies(table: Table, options: Options) -> Iterator[tuple[str, bool, Table]]:
     """Each layout that is left open, whether it has a header, and the data under that."""
     columns = {options.source, options.target, options.weight} - {None}
@@ -145,34 +110,32 @@ def _bodies(table: Table, options: Options) -> Iterator[tuple[str, bool, Table]]
             yield from zip(repeat(layout), headers, bodies)
 
 
-def _ends(table: Table, options: Options) -> list[tuple[int, int]]:
-    if options.source is not None and options.target is not None:
-        source, target = _find(options.source, table), _find(options.target, table)
-        require(source != target, "--source and --target name the same column")
-        return [(source, target)]
+def _columns(
+    table: Table, layout: str, options: Options
+) -> Iterator[tuple[evidence.Pair, bool, int | None]]:
+    """Each open choice of the two ends, of whether they are two kinds, and of the weight."""
+    told = [] if options.two_mode is None else [options.two_mode]
+    if layout != "edges":
+        modes = told or (matrix.two_mode(table) if layout == "matrix" else [False])
+        yield from product([(0, 1)], modes, [None])
+        return
     weight = _find(options.weight, table) if options.weight else None
-    pairs = evidence.ends(table, headings.named_weight(table.names))
-    return [pair for pair in pairs if weight not in pair] or evidence.ends(table, weight)
+    if chosen := options.source is not None:
+        pairs = [(_find(options.source, table), _find(options.target, table))]
+    else:
+        pairs = evidence.ends(table, headings.named_weight(table.names))
+        pairs = [pair for pair in pairs if weight not in pair] or evidence.ends(table, weight)
+    for ends in pairs:
+        require(ends[0] != ends[1], "--source and --target name the same column")
+        require(weight not in ends, "--weight names a column that holds an end of the edge")
+        settled = options.weight or options.ignore_weights
+        weights = [weight] if settled else evidence.weights(table, ends)
+        yield from product([ends], told or evidence.two_mode(table, ends, chosen), weights)
 
 
-def _modes(table: Table, layout: str, ends: tuple[int, int], options: Options) -> list[bool]:
-    if options.two_mode is not None or layout == "neighbours":
-        return [bool(options.two_mode)]
-    if layout == "matrix":
-        return matrix.two_mode(table)
-    return evidence.two_mode(table, ends, options.source is not None)
-
-
-def _weights(table: Table, ends: tuple[int, int], options: Options) -> list[int | None]:
-    if options.weight is None:
-        return [None] if options.ignore_weights else evidence.weights(table, ends)
-    weight = _find(options.weight, table)
-    require(weight not in ends, "--weight names a column that holds an end of the edge")
-    return [weight]
-
-
-def _find(wanted: str, table: Table) -> int:
+def _find(column: object, table: Table) -> int:
     """The column that a user means by a heading, or by its position in the file."""
+    wanted = str(column)
     for normal in (str, headings.words):
         found = [i for i, name in enumerate(table.names) if name and normal(name) == normal(wanted)]
         require(len(found) < 2, f"several columns are headed {wanted!r}; give the position of one")

@@ -139,4 +139,4 @@ def stack(parts: list[Table]) -> Table:
 
 def _trim(cells: pa.Array) -> pa.Array:
     trimmed = pc.utf8_trim_whitespace(cells)
-    return cells if trimmed.equals(cells) else trimmed  # seldom is a second copy needed
+    return cells if trimmed.equals(cells) else trimmed  # so that no second copy stays

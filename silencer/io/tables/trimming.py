@@ -94,13 +94,14 @@ def is_header(table: Table) -> list[bool]:
     common = all(map(headings.is_common, filter(None, first))) or (not rest and len(first) > 3)
     if common or headings.named_ends(first) or _heads_numbers(table.head):
         return [True]
-    # What is left is a pair of nodes joined to nothing else, or an unusual header.
+    # The row is either an edge whose nodes have no other edge, or a header with unusual words.
     shapes = {_shape(cell) for row in rest for cell in row}
     if all(_shape(cell) in shapes for cell in first) or re.search("[,@<=]", "".join(first)):
         return [False]
-    if rest and headings.paired_ends(first):
+    lower_above_capitals = "".join(first).islower() and all(n[:1].isupper() for n in shapes - {""})
+    if (rest and headings.paired_ends(first)) or (len(shapes) > 4 and lower_above_capitals):
         return [True]
-    # Where no name at all comes twice, it means nothing that those of the first row do not.
+    # In a list where no name comes twice, it is no sign of a header that these do not.
     cells = [cell for row in rest for cell in row[:2]]
     is_matching = len(rest) == len(table) - 1 and len(set(cells)) == len(cells)
     return [False] if is_matching or first[0] == first[1] else [True, False]
