@@ -205,7 +205,7 @@ def test_another_method_scores_edges_only_with_decoys(measurer):
         ({"method": "louvain"}, "method must be one of auto"),
         ({"measurer": "ears"}, "measurer must be one of"),
         ({"measurer": "decoys"}, "auto already"),
-        ({"method": "leiden", "level": "fine"}, "only auto has levels"),
+        ({"method": "leiden", "level": "fine"}, "has no levels"),
     ],
 )
 def test_bad_settings(settings, message):

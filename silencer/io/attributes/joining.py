@@ -32,6 +32,10 @@ def known_names(graph: Graph) -> pa.Array:
     return pa.concat_arrays([names, *(_ids(names, kind) for kind in graph.kinds)])
 
 
+def any_known(cells: Any, known: pa.Array) -> bool:
+    return bool(mask(pc.is_in(canonical(as_text(cells)), known)).any())
+
+
 def _ids(names: pa.Array, kind: str) -> pa.Array:
     prefix = normalize("NFD", f"{kind} ")
     return pc.utf8_slice_codeunits(names.filter(pc.starts_with(names, prefix)), len(prefix))
@@ -58,7 +62,7 @@ def keyed(table: Table, graph: Graph, key: int | None = None) -> tuple[Table, in
             f"{listed(table.values(likely), 2)} and the nodes are like "
             f"{listed(known[:3].to_pylist(), 2)}"
         )
-    if not graph.kinds or mask(pc.is_in(canonical(table.columns[key]), node_names(graph))).any():
+    if not graph.kinds or any_known(table.columns[key], node_names(graph)):
         return table, key
     columns = list(table.columns)
     names = pc.binary_join_element_wise(_kinds(table, key, graph), columns[key], " ")
@@ -117,7 +121,7 @@ def name_column(table: Table, known: pa.Array) -> int | None:
     found = {}
     for i, tier in tiers.items():
         # Without a heading that says so, a column of names shows itself by its first rows.
-        if tier == 2 and not mask(pc.is_in(table.columns[i][:1000], known)).any():
+        if tier == 2 and not any_known(table.columns[i][:1000], known):
             continue
         names = encode(table.columns[i])[0]
         matches = int(mask(pc.is_in(canonical(names), known)).sum())

@@ -12,14 +12,14 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.graph import Graph
 from silencer.core.wording import listed
-from silencer.io.attributes.joining import name_column
+from silencer.io.attributes.joining import any_known, name_column
 from silencer.io.files import parsing
 from silencer.io.formats.signatures import format_of
 from silencer.io.options import Options
 from silencer.io.table_files import TABLE_FORMATS, read_table
 from silencer.io.tables import headings, trimming
 from silencer.io.tables.frames import as_text
-from silencer.io.tables.table import Table, among, stack
+from silencer.io.tables.table import Table, stack
 
 
 def from_file(path: Path, known: pa.Array, options: Options) -> Table:
@@ -73,7 +73,7 @@ def _vectors(values: Array) -> Array | None:
 
 def _with_headings(table: Table, known: pa.Array) -> Table:
     table = trimming.below(table, trimming.starts(table, False)[-1])
-    has_header = table.headed or not among(known, table.head[0][:1]).any()
+    has_header = table.headed or not any_known(table.head[0][:1], known)
     # R leaves the column of row names out of the header.
     short = has_header and not table.columns[-1][0].is_valid and table.columns[-1].null_count == 1
     table = trimming.body(table, has_header)

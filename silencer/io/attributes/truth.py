@@ -12,7 +12,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.wording import counted, listed
-from silencer.io.attributes.joining import keyed, known_names, noting, places_of
+from silencer.io.attributes.joining import any_known, keyed, known_names, noting, places_of
 from silencer.io.files import naming
 from silencer.io.formats.signatures import format_of
 from silencer.io.options import Options
@@ -41,7 +41,7 @@ def with_truth(graph: Graph, options: Options) -> Graph:
         table = read_table(file, format_of(file), plain)
         table = trimming.below(table, trimming.starts(table, True)[-1])
         # Calling a row a header loses nothing if it names no node of the graph.
-        table = trimming.body(table, not among(known_names(graph), table.head[0]).any())
+        table = trimming.body(table, not any_known(table.head[0], known_names(graph)))
         table, node = keyed(table, graph)
         label = label_column(table, node)
         table.refuse(~table.filled(node), "the label {} has no node", label)
