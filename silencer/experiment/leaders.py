@@ -33,11 +33,9 @@ def describe_leaders(experiment: str) -> str:
         return ""
     # Methods are compared only on the graphs that all of them ran on.
     shared = means.dropna()
-    headline = f"Best mean {title}: " + (
-        f"{_top(shared.mean())}; over {len(shared)} of {len(means)} data sets and noises"
-        if len(shared)
-        else "none overall, since no data set and noise has every method"
-    )
+    headline = f"Best mean {title}: {_top(shared.mean().dropna()) or 'none overall'}"
+    if len(shared) < len(means):
+        headline += f" (all methods ran on {len(shared)} of the {len(means)} graphs)"
     lines = [f"{', '.join(names)}: {_top(row.dropna())}" for names, row in means.iterrows()]
     listed = "".join(f"- {markdown_text(line)}\n" for line in lines)
     if len(text := f"{markdown_text(headline)}\n\n{listed}") > _LONGEST:

@@ -3,8 +3,6 @@
 import logging
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import yaml
 
@@ -24,7 +22,9 @@ log = logging.getLogger("silencer")
 
 def rerun(run_id: str) -> None:
     run = _find(run_id)
-    config = upgraded(_stored_config(run))
+    stored = store.read_artifact(run_id, "config.yaml") or b""
+    require(stored, f"the run {run_id} has no config.yaml among its artifacts")
+    config = upgraded(yaml.safe_load(stored))
     # A tuned run stored the values that its study found, so no study is needed again.
     protocol = {key: v for key, v in run.data.params.items() if key.split(".")[0] == "tuning"}
     config["tuning"] = {"name": "none"}
@@ -58,12 +58,3 @@ def _find(run_id: str) -> Run:
     require(role == "evaluation", f"{run_id} is a {role}; rerun one of the runs that it tuned")
     require(int(run.data.tags["silencer.format"]) <= FORMAT_VERSION, "it is from a later release")
     return run
-
-
-def _stored_config(run: Run) -> dict[str, Any]:
-    client, run_id = store.open_store(), run.info.run_id
-    stored = [item.path for item in client.list_artifacts(run_id)]
-    require("config.yaml" in stored, f"the run {run_id} has no config.yaml among its artifacts")
-    with TemporaryDirectory() as folder:
-        path = Path(client.download_artifacts(run_id, "config.yaml", folder))
-        return yaml.safe_load(path.read_bytes())

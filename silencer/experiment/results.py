@@ -114,7 +114,7 @@ def _parts(params: dict[str, str]) -> tuple[tuple[str, str], ...]:
 
 
 def _replaced(runs: list[Stored], tag: str, group: Callable[[Stored], Hashable]) -> set[Stored]:
-    """The runs whose value of `tag` has been followed by another, in any group."""
+    """The runs whose hash `tag` is not the newest in some `group` that has that hash."""
     last: dict[str, tuple[bool, int]] = {}
     versions = defaultdict(set)
     for run in runs:

@@ -144,7 +144,7 @@ def _choices(override: Override) -> list[str]:
 
 
 def _novel(jobs: list[list[str]]) -> Iterator[list[str]]:
-    """The jobs that bring a new choice of a group, or a new key.
+    """The jobs to check before the sweep: the first with each option of a group, and each key.
 
     Composing every config beforehand would add a third to a short job, and not in parallel.
     """

@@ -1,5 +1,6 @@
 """What a noise did, for one that returns just a graph. Nodes are matched by name."""
 
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +17,9 @@ from silencer.noise.changes import Noise, Noisy, edge_codes
 
 def apply_noise(noise: Noise, clean: Graph, seed: int) -> Noisy:
     """Apply a noise that returns a `Noisy`, a graph of any kind, or an adjacency matrix."""
-    returned: Any = noise.apply(clean, seed)
+    # Jobs share the clean graph, and a user's noise may change the one it is given in place.
+    ours = type(noise).__module__.startswith("silencer.")
+    returned: Any = noise.apply(clean if ours else deepcopy(clean), seed)
     if isinstance(returned, Noisy):
         return returned
     graph, n = as_graph(returned), clean.n_nodes
@@ -26,7 +29,8 @@ def apply_noise(noise: Noise, clean: Graph, seed: int) -> Noisy:
     )
     if np.array_equal(graph.nodes, np.arange(n)):  # row numbers, as a matrix has
         graph = replace(graph, nodes=clean.nodes)
-    graph = _completed(graph, clean)
+    # A Graph checks an adjacency only if it is a new object.
+    graph = _completed(replace(graph, adjacency=graph.sparse("noise").copy()), clean)
     return Noisy(graph, _edges_only_in(graph, clean), _edges_only_in(clean, graph))
 
 

@@ -81,20 +81,7 @@ class QAttack:
         )
 
     def apply(self, graph: Graph, seed: int) -> Noisy:
-        """Search for an attack, or take it from the cache, and carry it out.
-
-        Parameters
-        ----------
-        graph : Graph
-            The clean graph, which is not changed.
-        seed : int
-            The only source of randomness.
-
-        Returns
-        -------
-        Noisy
-            The noisy graph, and the edges that were added and removed.
-        """
+        """Return the `Noisy` copy of `graph` that `seed` gives. The search is cached."""
         A = graph.sparse("qattack")
         budget = round(self.share * A.nnz / 2)
         if not budget:

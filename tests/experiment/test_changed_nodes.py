@@ -33,7 +33,8 @@ class Churn:
 
 class Shuffle:
     def apply(self, graph, seed):
-        return replace(graph, attributes=np.random.default_rng(seed).permutation(graph.attributes))
+        np.random.default_rng(seed).shuffle(graph.attributes)
+        return graph
 
 def attacked():
     noisy = Add().apply(silencer.load_dataset("karate"), 5)
@@ -90,8 +91,8 @@ def test_without_truth_the_clean_partition_is_matched_by_name(own):
 
 def test_the_method_meets_the_changed_attributes(own):
     task = ["dataset=cliques", "attributes=true", "method=kmeans"]
-    assert not experiment("-m", *own, *task, "noise=none,shuffle")
-    clean, shuffled = (run.data for run in runs())
+    assert not experiment("-m", *own, *task, "noise=shuffle,none")
+    shuffled, clean = (run.data for run in runs())
     assert clean.metrics["ari"] == 1 and shuffled.metrics["ari"] < 0.2
     moved = np.random.default_rng(0).permutation(np.arange(40) // 20) != np.arange(40) // 20
     assert shuffled.metrics["nodes_altered"] == moved.sum()

@@ -242,7 +242,9 @@ def test_the_description_names_the_best_method_over_all_runs_and_shared_graphs()
     log("lucky", [0.9, 0.1])
     log("lucky", [1.0], dataset="[easy](x)")
     headline = describe_leaders("made")
-    assert headline.startswith("Best mean NMI: steady 0.600, lucky 0.500; over 1 of 2")
+    assert headline.startswith(
+        "Best mean NMI: steady 0.600, lucky 0.500 (all methods ran on 1 of the 2"
+    )
     client, number = store.open_store(), store.experiment_id("made")
     text = client.get_experiment(number).tags["mlflow.note.content"]
     assert text.startswith(headline) and r"- \[easy\](x), none: lucky 1.000" in text

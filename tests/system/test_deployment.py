@@ -129,7 +129,7 @@ def test_a_tuned_sweep_on_slurm_with_a_tracking_server(slurm, project, monkeypat
 def test_a_preempted_job_is_requeued_and_finishes(slurm, project):
     body = "if not pathlib.Path('begun').exists(): pathlib.Path('begun').touch(); time.sleep(200)"
     with started(
-        [*COMMAND, "-m", "hydra/launcher=submitit_slurm", *add_method("slow", body)]
+        [*COMMAND, "-m", *add_method("slow", body), "hydra/launcher=submitit_slurm"]
     ) as sweep:
         wait_for(Path("begun").exists)
         job = subprocess.check_output(["squeue", "-h", "-o", "%i"], text=True).strip()

@@ -103,8 +103,8 @@ class Builder:
     def _part(self, node: dict[str, Any], key: str, parent: str, annotation: Any) -> Any:
         if key not in SHARED:
             return self.build(node, f"{parent}.{key}")
-        # Methods share these two nodes. Each takes the keys that it uses, under the same names,
-        # and one that is tied to a kind of model ignores the choice of `model`.
+        # All methods share the nodes `model` and `scheduler`, and take the keys that they use.
+        # A method whose signature names a class of model gets that class, whatever `model` is.
         if isinstance(annotation, type) and issubclass(annotation, Training):
             self.parts.append(self.bind(annotation, node, key, spare=node)())
             return self.parts[-1]

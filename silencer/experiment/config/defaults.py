@@ -1,6 +1,5 @@
 """``${default:}`` in YAML: the default in the signature of the node's ``_target_``."""
 
-import copy
 import dataclasses
 from collections.abc import Callable
 from functools import cache
@@ -15,8 +14,6 @@ SHARED = {
     "model": "silencer.paper.models.DeepNMF",
     "scheduler": "silencer.paper.schedulers.Scheduler",
 }
-# The last copy of each config node, by the node's id. All keys of a node use the same copy.
-_COPIES: dict[int, Any] = {}
 
 
 def register_resolver() -> None:
@@ -38,21 +35,9 @@ def _default(part: str = "", *, _node_: Node, _parent_: DictConfig, _root_: Dict
 
     ``${default:part}`` asks the target of the node `part` beside the key.
     """
-    key = _key(_node_, _parent_)
+    key = str(_node_._key())
     if _parent_ is _root_.model and key in (carried := _root_.dataset.get("model", {})):
         return carried[key]
     targets = [(_parent_[part] if part else _parent_)["_target_"]]
     targets += [target for group, target in SHARED.items() if _parent_ is _root_[group]]
     return next((known[key] for known in map(defaults, map(locate, targets)) if key in known), None)
-
-
-def _key(node: Node, parent: DictConfig) -> str:
-    """OmegaConf tells a resolver its node but not its key. In a copy, each node holds its key."""
-    if id(node) not in _COPIES or str(_COPIES[id(node)]) == str(node):
-        _COPIES.clear()
-        twin = copy.deepcopy(parent, _COPIES)
-        OmegaConf.set_readonly(twin, False)
-        for key in twin:
-            if OmegaConf.is_interpolation(twin, str(key)):
-                twin[key] = key
-    return str(_COPIES[id(node)])

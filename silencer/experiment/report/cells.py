@@ -40,24 +40,22 @@ def summarise(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
             if np.isfinite(value):
                 samples[cell][seed, graph] = value
 
-        tested: dict[int, dict[str, Any]] = {}
-        leads: dict[int, dict[str, Any]] = {}
+        tests: dict[int, dict[str, Any]] = defaultdict(lambda: _UNTESTED | _NOT_BEST)
         test = TESTS[selection.test]
         for _, row in cells.loc[list(samples) if kind.sense else []].groupby(ROW, observed=True):
             ours, others = row.index[row.reference], row.index[~row.reference]
             if len(ours) == 1:
                 outcomes = {i: test(samples[i], samples[ours[0]]) for i in others}
-                tested |= judge(outcomes, kind.sense)
+                for i, verdict in judge(outcomes, kind.sense).items():
+                    tests[i] |= verdict
             if len(row) > 1:
                 best, second = top_two(row["mean"], kind.sense)
-                outcome = test(samples[best], samples[second])
-                leads[best] = lead(
-                    row.variant[second], row["mean"][[best, second]], outcome, kind.sense
+                outcome, gap = (
+                    test(samples[best], samples[second]),
+                    row["mean"][best] - row["mean"][second],
                 )
-        tests = pd.DataFrame(
-            [tested.get(i, _UNTESTED) | leads.get(i, _NOT_BEST) for i in cells.index]
-        )
-        parts.append(cells.join(tests).assign(metric=name))
+                tests[best] |= lead(row.variant[second], gap, outcome)
+        parts.append(cells.join(pd.DataFrame([tests[i] for i in cells.index])).assign(metric=name))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -66,14 +64,15 @@ def top_two(means: pd.Series, sense: int) -> list[Any]:
     return list((means * sense).nlargest(2).index)
 
 
-def lead(runner_up: str, means: pd.Series, outcome: Outcome, sense: int) -> dict[str, Any]:
-    """Whether the first of two `means` is significantly ahead of the second, in a word or two."""
-    if abs(means.iloc[0] - means.iloc[1]) <= TOLERANCE:
+def lead(runner_up: str, gap: float, outcome: Outcome) -> dict[str, Any]:
+    """Whether the best method, whose mean differs by `gap`, is significantly ahead of the next."""
+    if abs(gap) <= TOLERANCE:
         word = "tied"
     elif outcome.least_p >= ALPHA:
         word = "too few samples"
     else:
-        word = "significant" if outcome.p < ALPHA and outcome.side == sense else "not significant"
+        ahead = outcome.p < ALPHA and outcome.side == np.sign(gap)
+        word = "significant" if ahead else "not significant"
     p = outcome.p if outcome.samples > 1 else np.nan
     return {"runner_up": runner_up, "p_lead": p, "lead": word}
 

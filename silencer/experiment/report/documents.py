@@ -83,8 +83,7 @@ def csv(cells: pd.DataFrame) -> str:
     """One line for each metric and cell, with the figures unrounded."""
     figures = ["mean", "std", "seeds", "failed", "unfinished", "trials", "p_holm"]
     figures += ["samples", "too_few", "lead", "runner_up", "p_lead"]
-    cells = cells.fillna({"runner_up": ""})
-    names = {name: cells[name].astype(str).map(escape) for name in [*CELL, "runner_up"]}
+    names = cells[[*CELL, "runner_up"]].astype(object).fillna("").map(escape)
     table = cells.assign(**names)
     table = table[table[["seeds", "failed", "unfinished"]].any(axis=1)]
     table = table[["metric", *CELL, *figures]].rename(columns={"variant": "method"})

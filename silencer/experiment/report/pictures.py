@@ -20,9 +20,9 @@ from silencer.core.metrics import indicator
 from silencer.experiment.named_runs import metric
 from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.selection import Selection
-from silencer.experiment.tracking.heatmaps import SHADES, heat_map
+from silencer.experiment.tracking.heatmaps import SHADES, heat_map, silencing_rounds
 from silencer.experiment.tracking.snapshots import load_snapshot
-from silencer.experiment.tracking.store import open_store
+from silencer.experiment.tracking.store import open_store, read_artifact
 
 _MOST = 6
 _RED, _UNKNOWN = "#d62728", (0.85, 0.85, 0.85, 1)
@@ -33,11 +33,9 @@ _CLASSES = np.delete(colormaps["tab20"](np.r_[0:20:2, 1:20:2]), [3, 13], axis=0)
 
 
 def _drawing(run_id: str) -> dict[str, Array] | None:
-    if all(item.path != "drawing.json" for item in open_store().list_artifacts(run_id)):
+    if not (text := read_artifact(run_id, "drawing.json")):
         return None
-    with TemporaryDirectory() as folder:
-        path = Path(open_store().download_artifacts(run_id, "drawing.json", folder))
-        stored = json.loads(path.read_text())
+    stored = json.loads(text)
     pairs = {
         key: np.array(stored[key], int).reshape(-1, 2) for key in ("edges", "added", "removed")
     }
@@ -134,7 +132,7 @@ def weights(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
     for dataset, some in by_dataset(_weighing(runs, selection), _MOST):
         run = next(some[some.noise == some.noise.max()].itertuples())
         if rounds := _snapshots(run.id):
-            numbers = [number for number in rounds if rounds[number].nnz] or list(rounds)
+            numbers = silencing_rounds(rounds)
             for number in sorted({numbers[0], numbers[-1]}):
                 title = f"{run.variant} on {dataset}, {run.noise}, round {number}"
                 shown.append((title, _drawing(run.id), rounds[number]))

@@ -124,7 +124,7 @@ def _means(block: pd.DataFrame, kind: Metric, ours: set[str]) -> dict[str, Cell]
     if len(means) > 1:
         first, second = top_two(means, kind.sense)
         outcome = signed_rank((block[first] - block[second]).to_numpy())
-        row[_LEAD] = _lead(**lead(second, means[[first, second]], outcome, kind.sense))
+        row[_LEAD] = _lead(**lead(second, means[first] - means[second], outcome))
     return row
 
 

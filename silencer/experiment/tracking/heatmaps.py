@@ -26,10 +26,15 @@ def heat_map(silenced: csr_array) -> Array:
     return 1 - grid
 
 
+def silencing_rounds(rounds: dict[int, csr_array]) -> list[int]:
+    """The numbers of the rounds that silence anything, or else of the first."""
+    return [number for number, silenced in rounds.items() if silenced.nnz] or list(rounds)[:1]
+
+
 def save_heat_maps(rounds: dict[int, csr_array], folder: Path) -> None:
     """Draw the first, the middle and the last of the rounds that silence anything."""
-    numbers = [number for number, silenced in rounds.items() if silenced.nnz] or list(rounds)[:1]
-    for number in numbers and {numbers[0], numbers[len(numbers) // 2], numbers[-1]}:
+    numbers = silencing_rounds(rounds)
+    for number in {numbers[0], numbers[len(numbers) // 2], numbers[-1]}:
         picture = _picture(rounds[number], f"The weights W in round {number}")
         picture.save(folder / f"round_{number:03d}.png", compress_level=1)
 

@@ -112,6 +112,14 @@ def experiment_id(name: str) -> str:
     return experiment.experiment_id
 
 
+def read_artifact(run_id: str, name: str) -> bytes | None:
+    """A file at the top of a run's artifacts, if it is there."""
+    if all(item.path != name for item in open_store().list_artifacts(run_id)):
+        return None
+    with TemporaryDirectory() as folder:
+        return Path(open_store().download_artifacts(run_id, name, folder)).read_bytes()
+
+
 def find_runs(experiment: str, status: str | None = None, **tags: str) -> Iterator[Run]:
     """The runs with these ``silencer.*`` tags, newest first."""
     conditions = [f"tags.`silencer.{name}` = '{value}'" for name, value in tags.items()]
