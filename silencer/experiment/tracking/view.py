@@ -12,7 +12,7 @@ _NAME = "silencer"
 # The columns and their widths. The first six fit on a small screen; unused ones take no room.
 _COLUMNS = {
     "metrics.`nmi`": 70,
-    "params.`method`": 115,
+    "params.`method`": 100,
     "params.`dataset`": 80,
     "params.`noise`": 75,
     "params.`noise.share`": 95,
@@ -47,7 +47,7 @@ def _state() -> dict[str, Any]:
         "modelVersionFilter": "All Runs",
         "selectedColumns": list(_COLUMNS),
         "columnOrder": list(_COLUMNS),
-        "columnWidths": _COLUMNS | {"runDateAndNestInfo": 90},  # the column Created
+        "columnWidths": _COLUMNS,
         "runsHiddenMode": "FIRST_20_RUNS",
         "isAccordionReordered": True,
         "compareRunSections": [
