@@ -13,7 +13,7 @@ from silencer.core.graph import Graph
 from silencer.measurer.decoys import NoiseModel
 from silencer.measurer.evidence import Evidence
 from silencer.measurer.paths import Pairs
-from silencer.measurer.silencing import kept_weight, silencing_figures
+from silencer.measurer.silencing import favouring_answered, kept_weight, silencing_figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,8 @@ class Measured:
 
     edges: LinkedGraph
     evidence: Evidence
+    #: The embedded attributes of the linked nodes.
+    rows: Array | None
     #: The share of its weight that each edge keeps, and the figures that a run logs of it.
     W: Array
     figures: dict[str, float]
@@ -36,23 +38,30 @@ class Measured:
         rng: np.random.Generator,
     ) -> "Measured":
         """`rows` are the nodes' embedded attributes, if those go with the edges."""
-        evidence = Evidence.of(edges.A, edges.listed, rng)
-        if rows is not None:
-            evidence = evidence.with_attributes(rows[edges.linked])
-        model = NoiseModel(evidence)
+        sides = None if graph.sides is None else graph.sides[edges.linked]
+        arcs = None if graph.arcs is None else graph.arcs[edges.linked][:, edges.linked]
+        evidence = Evidence.of(edges.A, edges.listed, rng, sides, arcs)
+        rows = None if rows is None else rows[edges.linked]
+        # `with_attributes` suspects more edges, and silencing all those makes communities worse.
+        model = NoiseModel(evidence if rows is None else evidence.with_likeness(rows))
         noise = model.score_edges()
         # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
         power = (1 - model.at_hubs / 2) * silence
         W = kept_weight(noise.probability.astype(np.float32)) ** power
-        return cls(edges, evidence, W, silencing_figures(noise.probability, W))
+        if evidence.marks.directions is not None:
+            W = favouring_answered(W, evidence.marks.directions[0] > 0)
+        return cls(edges, evidence, rows, W, silencing_figures(noise.probability, W))
 
     def second_pass(self, runs: Array, folds: Array, attribute_strength: float) -> dict[str, Any]:
         """The fields of a `Result` that describe the noise.
 
         `runs` has a row of labels for each run, and run r did not see the edges whose fold is r.
         """
-        evidence = self._with_communities(runs, folds)
-        noise = NoiseModel(evidence, 1 - attribute_strength).score_edges(explain=True)
+        evidence, least = self._with_communities(runs, folds), 0.0
+        if attribute_strength and self.rows is not None:
+            # The attributes shaped the runs, and must not clear edges by that route either.
+            evidence, least = evidence.with_attributes(self.rows), NoiseModel(self.evidence).share
+        noise = NoiseModel(evidence, overlap=True, least_share=least).score_edges(explain=True)
         return {
             "edge_noise": coo_array(
                 (noise.probability, self.edges.ends), (self.edges.n_nodes,) * 2

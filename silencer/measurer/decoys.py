@@ -19,11 +19,9 @@ from silencer.measurer.evidence import Evidence
 from silencer.measurer.features import overlap_of
 from silencer.measurer.likeness import embed
 from silencer.measurer.marks import mark_evidence
-from silencer.measurer.mixture import Mixture
+from silencer.measurer.mixture import FEWEST_DECOYS, AttributedMixture, Mixture
 from silencer.measurer.shares import calibration
 
-# With fewer decoys than this, next to every pair is an edge and nothing shows what noise is like.
-_FEWEST_DECOYS = 40
 # Few shared neighbours are telling at a hub, and to be expected between nodes with few edges.
 # Decoys cannot show that, so for noise at hubs the ends' overlap counts with this weight.
 _OVERLAP = 12
@@ -37,7 +35,7 @@ class Decoys:
         """The model of this graph's false edges, which can score any pairs of its nodes."""
         A, rng = graph.sparse("decoys"), stream(seed, "decoys")
         with serial_blas():
-            evidence = Evidence.of(A, edge_list(A), rng)
+            evidence = Evidence.of(A, edge_list(A), rng, graph.sides, graph.arcs)
             if graph.attributes is not None:
                 evidence = evidence.with_attributes(embed(graph.attributes, rng))
             return NoiseModel(evidence)
@@ -58,29 +56,39 @@ class EdgeScores(NamedTuple):
 class NoiseModel:
     """The probability that an edge is false, fitted on the sample of some `evidence`.
 
-    `overlap`, from 0 to 1, is how far the ends' overlap counts. It ranks edges better, unless
-    attributes do that. For silencing it is left out, because weakening the edges of hubs makes
-    the communities worse.
+    With `overlap`, the overlap of the ends' neighbourhoods counts too. It ranks edges better. For
+    silencing it is left out, because weakening the edges of hubs makes the communities worse.
+    The share of noise is taken to be at least `least_share`.
     """
 
-    def __init__(self, evidence: Evidence, overlap: float = 0) -> None:
-        self._evidence, self._overlap = evidence, overlap
-        #: How far the noise gathers at hubs, from 0 to 1.
-        self.at_hubs = 0.0
-        self._has_decoys = min(len(each.pairs.i) for each in evidence.decoys) >= _FEWEST_DECOYS
+    def __init__(self, evidence: Evidence, overlap: bool = False, least_share: float = 0) -> None:
+        self._evidence = evidence
+        #: The share of the edges that is noise, and how far it gathers at hubs, from 0 to 1.
+        self.share = self.at_hubs = 0.0
+        # Where next to every pair is an edge, there are too few decoys.
+        self._has_decoys = min(len(each.pairs.i) for each in evidence.decoys) >= FEWEST_DECOYS
         if not self._has_decoys:
             return
+        kinds, two_mode = evidence.describer.kinds, evidence.describer.sides is not None
         sample = evidence.edges.features(evidence.sample)
-        decoys = [each.features() for each in evidence.decoys]
-        self._mixture = Mixture.fit(evidence.describer.kinds, sample, *decoys)
-        self.at_hubs, share = self._mixture.at_hubs, self._mixture.share
+        samples = [sample, *(each.features() for each in evidence.decoys)]
+        # The ends of a two-mode graph's edges have no neighbours in common.
+        self._overlap = float(overlap and not two_mode)
+        self._mixture: Mixture | AttributedMixture
+        if "attributes" in kinds:
+            self._mixture = AttributedMixture(kinds, samples, two_mode)
+            # Attributes that tell as much as the structure does rank the edges better without it.
+            self._overlap *= max(1 - 2 * self._mixture.lean, 0)
+        else:
+            self._mixture = Mixture.fit(kinds, samples, two_mode)
+        self.share, self.at_hubs = max(self._mixture.share, least_share), self._mixture.at_hubs
 
         parts, self._marks = self._log_ratios(sample), {}
-        for kind, marks in evidence.marks.items():
-            if log_ratio := mark_evidence(marks[evidence.sample], _total(parts), share):
-                self._marks[kind], parts[kind] = log_ratio, log_ratio(marks[evidence.sample])
+        for kind, features in evidence.marks.features(evidence.sample).items():
+            if log_ratio := mark_evidence(features, evidence.sample, _total(parts), self.share):
+                self._marks[kind], parts[kind] = log_ratio, log_ratio(evidence.sample)
         self._averages = {kind: part.mean() for kind, part in parts.items()}
-        self._to_probability = calibration(_total(parts), share)
+        self._to_probability = calibration(_total(parts), self.share)
 
     def score_edges(self, explain: bool = False) -> EdgeScores:
         """Score every edge. `explain` asks for the drivers."""
@@ -93,7 +101,7 @@ class NoiseModel:
         def score(edges: slice) -> None:
             parts = self._log_ratios(evidence.edges.features(edges))
             for kind, log_ratio in self._marks.items():
-                parts[kind] = log_ratio(evidence.marks[kind][edges])
+                parts[kind] = log_ratio(edges)
             probability[edges] = self._to_probability(_total(parts))
             for kind, driver in drivers.items():
                 driver[edges] = parts[kind] - self._averages[kind]
@@ -104,7 +112,7 @@ class NoiseModel:
     def score_pairs(self, ends: Array, other_ends: Array) -> Array:
         """For pairs of node positions in any order, the probability that an edge there is false.
 
-        A pair that is no edge has no weight, and is scored like an edge whose weight says nothing.
+        A pair that is no edge has no marks, and is scored like an edge whose marks say nothing.
         """
         if not self._has_decoys:
             return np.zeros(len(ends))
@@ -113,8 +121,8 @@ class NoiseModel:
         edges, asked = pair_codes(n, *evidence.edges.pairs[:2]), pair_codes(n, ends, other_ends)
         linked = contains(edges, asked)
         positions = np.searchsorted(edges, asked[linked])
-        for kind, log_ratio in self._marks.items():
-            total[linked] += log_ratio(evidence.marks[kind][positions])
+        for log_ratio in self._marks.values():
+            total[linked] += log_ratio(positions)
         return self._to_probability(total)
 
     def _log_ratios(self, features: Array) -> dict[str, Array]:

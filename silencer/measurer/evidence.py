@@ -9,7 +9,10 @@ from scipy.sparse import csr_array
 from silencer.core.adjacency import Array
 from silencer.measurer.features import Describer, Description, Feature, is_edge
 from silencer.measurer.likeness import is_known, likeness
+from silencer.measurer.marks import Marks, directions
 from silencer.measurer.paths import Pairs
+from silencer.measurer.relevance import relevant_likeness
+from silencer.measurer.sides import infer_sides
 
 #: The fewest and the most decoys of each kind. No more edges than that are used to fit a model.
 SAMPLE = 4_000, 15_000
@@ -23,19 +26,29 @@ class Evidence:
     edges: Description
     #: The decoys between uniformly drawn nodes, and those between nodes drawn by degree.
     decoys: Sequence[Description]
-    #: What only an edge can have, such as a weight: a value for each edge, by kind of evidence.
-    marks: dict[str, Array]
+    marks: Marks
     #: The positions of the edges that the model is fitted on.
     sample: Array
 
     @classmethod
-    def of(cls, A: csr_array, edges: Sequence[Array], rng: np.random.Generator) -> "Evidence":
-        """`edges` is the `edge_list` of `A`."""
+    def of(
+        cls,
+        A: csr_array,
+        edges: Sequence[Array],
+        rng: np.random.Generator,
+        sides: Array | None = None,
+        arcs: csr_array | None = None,
+    ) -> "Evidence":
+        """`edges` is the `edge_list` of `A`. Undeclared `sides` are inferred."""
         sources, targets, weights = edges
-        describer, listed = Describer.of(A), Pairs(sources, targets, targets, sources)
-        decoys = [describer.describe(pairs) for pairs in _draw_decoys(A, listed, rng)]
-        sample = _thinned(np.arange(len(weights)))
-        return cls(describer, describer.describe(listed), decoys, {"weight": weights}, sample)
+        if sides is None or np.mean(sides[sources] != sides[targets]) <= 0.5:
+            sides = infer_sides(A)
+        describer = Describer.of(A, sides)
+        listed = Pairs(sources, targets, targets, sources)
+        decoys = [describer.describe(pairs) for pairs in _draw_decoys(A, listed, sides, rng)]
+        marks = Marks(weights, None if arcs is None else directions(arcs, sources, targets))
+        sample = _sample(np.arange(len(weights)), listed, sides)
+        return cls(describer, describer.describe(listed), decoys, marks, sample)
 
     def including(self, kind: str, feature: Feature, of_edges: Array | None = None) -> "Evidence":
         """With one more `feature`. `of_edges` are its values for the edges, if those are known."""
@@ -47,41 +60,67 @@ class Evidence:
         )
 
     def fitted_on(self, chosen: Array) -> "Evidence":
-        """With its sample taken from the edges where `chosen` is true."""
-        return replace(self, sample=_thinned(np.flatnonzero(chosen)))
+        """With its sample taken from the edges where `chosen` is true, if there are any."""
+        sample = _sample(np.flatnonzero(chosen), self.edges.pairs, self.describer.sides)
+        return replace(self, sample=sample) if len(sample) else self
 
     def with_attributes(self, rows: Array) -> "Evidence":
-        """With the likeness of each pair's embedded attributes. An unknown one is the average."""
-        ends, known = [each.pairs[:2] for each in (self.edges, *self.decoys)], is_known(rows)
-        alike, both = [likeness(rows, *ij) for ij in ends], [known[i] & known[j] for i, j in ends]
-        mean = np.hstack(alike) @ np.hstack(both) / max(np.hstack(both).sum(), 1)
+        """With the nodes' embedded attributes as a second witness: see `AttributedMixture`."""
+        i, j = (ends[self.sample] for ends in self.edges.pairs[:2])
+        relevant = relevant_likeness(rows, np.diff(self.describer.A.indptr), i, j)
+        return self.including("attributes", _likeness(rows)).including("attributes", relevant)
 
-        def feature(pairs: Pairs) -> Array:
-            return np.where(known[pairs.i] & known[pairs.j], likeness(rows, *pairs[:2]), mean)
+    def with_likeness(self, rows: Array) -> "Evidence":
+        """With the attributes as just one more feature. An unknown likeness is the average.
 
-        return self.including("attributes", feature, np.where(both[0], alike[0], mean))
+        This is cautious: an edge is suspect only if both paths and attributes speak against it.
+        """
+        alike = [_likeness(rows)(each.pairs) for each in (self.edges, *self.decoys)]
+        known = ~np.isnan(np.hstack(alike))
+        mean = np.nan_to_num(np.hstack(alike)) @ known / max(known.sum(), 1)
+        return self.including("likeness", _likeness(rows, mean))
 
 
-def _thinned(edges: Array) -> Array:
-    return edges[:: -(-len(edges) // SAMPLE[1])].copy()
+def _likeness(rows: Array, unknown: float = np.nan) -> Feature:
+    known = is_known(rows)
+    return lambda pairs: np.where(
+        known[pairs.i] & known[pairs.j], likeness(rows, pairs.i, pairs.j), unknown
+    )
 
 
-def _draw_decoys(A: csr_array, edges: Pairs, rng: np.random.Generator) -> list[Pairs]:
+def _sample(positions: Array, edges: Pairs, sides: Array | None) -> Array:
+    """Evenly spaced `positions`. No decoy lies inside a side, so edges that do are left out."""
+    if sides is not None:
+        positions = positions[(sides[edges.i] != sides[edges.j])[positions]]
+    return positions[:: -(-len(positions) // SAMPLE[1]) or 1].copy()
+
+
+def _draw_decoys(
+    A: csr_array, edges: Pairs, sides: Array | None, rng: np.random.Generator
+) -> list[Pairs]:
     """Pairs that are not edges: between uniformly drawn nodes, and between nodes drawn by degree.
 
     A node is drawn by degree as one end of a random edge. The decoy then ignores that edge, as an
     edge ignores itself, so that both are described with one neighbour fewer at each end.
+    In a two-mode graph every decoy joins the two `sides`.
     """
     m = len(edges.i)
     size = 2, int(np.clip(m, *SAMPLE))
     flip, edge = rng.integers(2, size=size), rng.integers(m, size=size)
-    uniform = np.vstack([rng.choice(np.flatnonzero(np.diff(A.indptr)), size), np.full(size, -1)])
-    ends = np.array([edges.i[edge], edges.j[edge]])
+    linked, ends = np.flatnonzero(np.diff(A.indptr)), np.array([edges.i[edge], edges.j[edge]])
+    if sides is None:
+        nodes = rng.choice(linked, size)
+    else:
+        nodes = np.array([rng.choice(linked[sides[linked] == side], size[1]) for side in (0, 1)])
+        flip = sides[ends[0]] != [[0], [1]]
+    uniform = np.vstack([nodes, np.full(size, -1)])
     by_degree = np.where(flip, ends[::-1], ends).reshape(4, -1)
     kinds = []
     for decoys in uniform, by_degree:
         decoys = np.where(decoys[0] < decoys[1], decoys, decoys[[1, 0, 3, 2]])
         decoys = decoys[:, np.argsort(decoys[0], kind="stable")]
         free = (decoys[0] != decoys[1]) & ~is_edge(A, decoys[0], decoys[1])
+        if sides is not None:
+            free &= sides[decoys[0]] != sides[decoys[1]]
         kinds.append(Pairs(*np.ascontiguousarray(decoys[:, free], np.int32)))
     return kinds

@@ -72,23 +72,29 @@ class Describer:
     A: csr_array
     #: A row per node: its degree, log(1 + degree), and the sum of that over its neighbours.
     nodes: Array
+    #: Each node's side, if the graph is two-mode.
+    sides: Array | None
     #: The kind of evidence that each feature is.
     kinds: tuple[str, ...] = _KINDS
     added: tuple[Feature, ...] = ()
 
     @classmethod
-    def of(cls, A: csr_array) -> "Describer":
+    def of(cls, A: csr_array, sides: Array | None = None) -> "Describer":
         degree = np.diff(A.indptr).astype(np.float32)
         nodes = np.column_stack([degree, np.log1p(degree), neighbour_sums(A, np.log1p(degree))])
         # An end that ignores no neighbour looks up node -1, which is this last row of zeros.
-        return cls(A, np.pad(nodes, [(0, 1), (0, 0)]))
+        return cls(A, np.pad(nodes, [(0, 1), (0, 0)]), sides)
 
     def including(self, kind: str, feature: Feature) -> "Describer":
         return replace(self, kinds=(*self.kinds, kind), added=(*self.added, feature))
 
     def describe(self, pairs: Pairs) -> Description:
         added = tuple(feature(pairs) for feature in self.added)
-        return Description(self.nodes, pairs, count_paths(self.A, pairs), added)
+        paths = count_paths(self.A, pairs)
+        if self.sides is not None:
+            # A stray edge inside a side has paths of two steps, which must not vouch for it.
+            paths[0] = 0
+        return Description(self.nodes, pairs, paths, added)
 
     def features(self, ends: Array, other_ends: Array) -> Array:
         """A row per feature and a column per pair, for pairs in any order, edges or not."""

@@ -37,10 +37,12 @@ def largest_share(edges: Array, decoys: Array, weights: Array) -> float:
     return float(min((counts[best] + 0.5) / len(edges) / room[best], 1))
 
 
-def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float, float]:
-    """The share of the edges that is noise, and how far that noise gathers at hubs, from 0 to 1.
+def noise_shares(
+    edges: Array, uniform: Array, by_degree: Array, two_mode: bool
+) -> tuple[float, float, float]:
+    """The share of the edges that is noise, how far it gathers at hubs, and `Mixture.lead`.
 
-    Each argument has two rows: its pairs' log ratios for uniform decoys and for those by degree.
+    Each array has two rows: its pairs' log ratios for uniform decoys and for those by degree.
     """
     sizes = [uniform.shape[1], by_degree.shape[1]]
     real, drawn = (np.exp(x, dtype=np.float64) for x in (edges, np.hstack([uniform, by_degree])))
@@ -49,12 +51,15 @@ def noise_shares(edges: Array, uniform: Array, by_degree: Array) -> tuple[float,
     # The part of the noise that uniform decoys leave unexplained is at hubs. True edges between
     # communities follow the degrees too, so it is cubed: a small part counts for next to nothing.
     at_hubs = (1 - shares[0] / (max(shares) + _HUB_PRIOR)) ** 3
+    # In a two-mode graph the true edges of popular items pass for decoys drawn by degree, so the
+    # largest share is too high. There it counts only as far as the noise gathers at hubs.
+    share = (1 - at_hubs) * shares[0] + at_hubs * max(shares) if two_mode else max(shares)
 
     # Where edges are hard to tell from decoys of the same degrees, the bound is near 1 whatever
     # the truth. It is believed only as far as they can be told apart.
     scores = np.concatenate([edges[1], by_degree[1]])
     lead = auc(scores, np.arange(len(scores)) >= edges.shape[1]) - 0.5
-    return max(shares) * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), float(at_hubs)
+    return share * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), float(at_hubs), lead
 
 
 def calibration(scores: Array, share: float) -> Callable[[Array], Array]:

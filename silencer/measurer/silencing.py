@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+import numpy as np
+
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 
@@ -19,6 +21,15 @@ class Measurer(Protocol):
 def kept_weight(noise: Array) -> Array:
     """W: the share of its weight that an edge keeps, from its probability of being false."""
     return (1 - _MOST_SILENCE * noise) ** 2
+
+
+def favouring_answered(W: Array, answered: Array) -> Array:
+    """W, with the one-way edges weakened again by as much as they are on average.
+
+    Where one-way edges look false more often than answered ones, even the true ones among them are
+    weaker evidence of a community. Where they do not, this changes nothing.
+    """
+    return np.where(answered, W, W * min(W[~answered].mean() / W[answered].mean(), 1))
 
 
 def silencing_figures(noise: Array, W: Array) -> dict[str, float]:
