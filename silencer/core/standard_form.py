@@ -86,13 +86,21 @@ def following(arcs: csr_array, before: csr_array, after: csr_array) -> csr_array
     An arc's weight changes in proportion to its edge's. A new edge gets one arc. Its direction
     depends on the parity of its ends, so that new arcs cannot be told by pointing one way.
     """
-    if not after.nnz:
-        return after
-    arcs, before, new = arcs.copy(), before.copy(), coo_array(after)
-    arcs.resize(after.shape)
-    before.resize(after.shape)
-    was = before[new.coords]
+    arcs, before = (grown(M, after.shape[0]) for M in (arcs, before))
+    new = coo_array(_pattern(after) > _pattern(before))
     forward = (new.row < new.col) == ((new.row + new.col) % 2 == 0)
-    scaled = arcs[new.coords] * (new.data / np.where(was > 0, was, 1))
-    new.data = np.where(was > 0, scaled, new.data * forward)
-    return as_weights(new, "a Graph's arcs")
+    added = csr_array((forward, new.coords), after.shape)
+    kept = _pattern(arcs) * _pattern(after)
+    result = after * kept
+    result.data /= (before * kept).data
+    result.data *= (arcs * kept).data
+    return as_weights(result + after * added if new.nnz else result, "a Graph's arcs")
+
+
+def grown(A: csr_array, n: int) -> csr_array:
+    """A square matrix with empty rows and columns up to `n`. It shares the entries of `A`."""
+    return csr_array((A.data, A.indices, np.pad(A.indptr, (0, n - A.shape[0]), "edge")), (n, n))
+
+
+def _pattern(A: csr_array) -> csr_array:
+    return csr_array((np.ones(A.nnz, bool), A.indices, A.indptr), A.shape)

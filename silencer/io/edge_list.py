@@ -130,9 +130,8 @@ def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = Fa
     kept = int(keep.sum())
     A, arcs, distinct = _matrices(edges, keep, weights)
     weighted, pairs = weights is not None or count_repeats, A.nnz // 2
-    if not weighted:
-        A.data[:] = 1
-        arcs = None if arcs is None else arcs.sign()
+    for M in (A,) if arcs is None else (A, arcs):
+        M.data = M.data.astype(np.float64, copy=False) if weighted else np.ones(M.nnz)
     with np.errstate(over="ignore"):
         require(np.isfinite(A.data.sum()), "the weights are too large to add up")
 
@@ -195,9 +194,7 @@ def _matrices(
         ties += ties.T
         A, distinct = A + ties, distinct + ties.nnz // 2
         arcs = arcs + ties if directed else arcs
-    kept = arcs.astype(np.float64, copy=False) if directed else None
-    del arcs
-    return A.astype(np.float64, copy=False), kept, distinct
+    return A, arcs if directed else None, distinct
 
 
 def _check_weights(edges: EdgeList, weights: Array, drop_negative: bool) -> None:

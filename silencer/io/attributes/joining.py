@@ -8,11 +8,11 @@ from unicodedata import normalize
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.graph import Graph
+from silencer.core.standard_form import grown
 from silencer.core.wording import counted, listed
 from silencer.io.edge_list import objects
 from silencer.io.tables import headings, trimming
@@ -205,8 +205,6 @@ def _with_nodes(graph: Graph, names: list[str], matched: Array) -> Graph:
     old, A = graph.nodes.tolist(), graph.sparse("a table of nodes")
     numbered = all(type(node) is int for node in old)
     new = [int(name) if numbered and _is_whole(name) else name for name in names]
-    n = len(old) + len(new)
-    indptr = np.pad(A.indptr, (0, len(new)), "edge")
     sides = graph.sides
     if sides is not None:
         usual = round(sides[matched].mean())
@@ -216,7 +214,7 @@ def _with_nodes(graph: Graph, names: list[str], matched: Array) -> Graph:
         graph,
         sides=sides,
         nodes=objects(old + new),
-        adjacency=csr_array((A.data, A.indices, indptr), (n, n)),
+        adjacency=grown(A, len(old) + len(new)),
         node_data={key: objects([*v, *[None] * len(new)]) for key, v in graph.node_data.items()},
     )
 
