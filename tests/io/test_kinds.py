@@ -1,5 +1,7 @@
 """The reader keeps direction and sides, and joins tables to the nodes that they mean."""
 
+from calendar import month_abbr
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -231,10 +233,21 @@ def test_a_table_of_only_ids_and_labels_leaves_the_edges(saved, capsys):
 
 
 @pytest.mark.parametrize(
-    "form", ["{m}/{d}/2020", "{d}/{m}/2020", "{d}.{m}.2020", "{m}/{d}/20 9:30"]
+    "form",
+    [
+        "{m}/{d}/2020",
+        "{d}/{m}/2020",
+        "{d}.{m}.2020",
+        "2020/{m}/{d}",
+        "{b} {d}, 2020",
+        "{d}-{b}-20",
+        "{m}/{d}/20 9:30",
+    ],
 )
 def test_dates_become_numbers_in_their_order(saved, form):
     days = [(1, 9), (1, 28), (2, 3), (4, 1), (11, 2), (12, 1)]
-    table = pd.DataFrame({"id": range(1, 7), "joined": [form.format(m=m, d=d) for m, d in days]})
+    table = pd.DataFrame(
+        {"id": range(1, 7), "joined": [form.format(m=m, d=d, b=month_abbr[m]) for m, d in days]}
+    )
     graph = read_graph(saved(RING), attributes=table)
     assert graph.attribute_names == ["joined"] and (np.diff(graph.attributes[:, 0]) > 0).all()

@@ -24,7 +24,9 @@ _IDS = {"id", "uid", "uuid", "index", "key", "name", "label", "phone", "unnamed"
 _CODES = {"id", "code", "zip", "postcode", "category", "type", "class", "group", "cluster"}
 _CODES |= {"community", "dept", "department", "team", "office", "region", "country", "label"}
 _UNITS = r"^[$€£¥] ?| ?[%€]$"
-_LOCAL_DATE = r"^(?P<day>\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?)(?: \d.*)?$"
+# Three parts, of which one is a year; then perhaps a time.
+_LOCAL_DATE = r"^(?P<day>\w+[-/. ]\w+[-/., ]+\d{4}|\d+/\d+/\d\d?|\d+-[A-Za-z]+-\d\d)(?: \d.*)?$"
+_DATE_ORDERS = ("%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d", "%d/%b/%Y", "%b/%d/%Y")
 _JUDGED_CELLS = 500
 
 
@@ -94,8 +96,8 @@ def _seconds(dates: Any) -> Array:
     """ISO dates, or dates such as 3/4/2020 in the first order of day and month that fits all."""
     found = pc.extract_regex(dates, _LOCAL_DATE)
     if not found.null_count:
-        days = pc.replace_substring_regex(pc.struct_field(found, 0), "[-.]", "/")
-        for order in "%m/%d/%Y", "%d/%m/%Y", "%Y/%m/%d":
+        days = pc.replace_substring_regex(pc.struct_field(found, 0), "[-., ]+", "/")
+        for order in _DATE_ORDERS:
             with suppress(pa.ArrowInvalid):
                 return pc.strptime(days, order, "s").cast(pa.int64()).to_numpy().astype(float)
     return pc.cast(dates, pa.timestamp("ns")).cast(pa.int64()).to_numpy() / 1e9
