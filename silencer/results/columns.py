@@ -53,7 +53,7 @@ def edge_table(result: Findings) -> EdgeTable:
     if result.graph is not None and noise.nnz:
         columns |= _evidence(result, noise.row, noise.col)
         directions = _directions(result.graph, noise.row, noise.col)
-        two_mode = result.graph.sides is not None
+        two_mode = _is_two_mode(result.graph)
         columns["reason"], sentences = reasons(columns | directions, result.edge_drivers, two_mode)
         columns |= directions
     return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
@@ -105,6 +105,12 @@ def _directions(graph: Graph, sources: Array, targets: Array) -> Columns:
     if (arcs := graph.arcs) is None:
         return {}
     return {"both_ways": (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)}
+
+
+def _is_two_mode(graph: Graph) -> bool:
+    from silencer.measurer.sides import infer_sides
+
+    return graph.sides is not None or infer_sides(graph.sparse("a table of edges")) is not None
 
 
 def _ranking(result: Findings) -> Array:

@@ -78,7 +78,7 @@ def test_directed_infomap_follows_the_arcs():
     assert agreement(group, silencer.detect(graph, method="infomap_directed").labels)["ari"] == 1
 
 
-@pytest.mark.parametrize("declared", [True])
+@pytest.mark.parametrize("declared", [True, False])
 def test_a_two_mode_result_has_sides_and_reasons_that_fit(declared, tmp_path):
     group, sides = np.arange(240) % 3, np.arange(240) // 120
     chance = np.where(group[:, None] == group, 0.35, 0.01) * (sides[:, None] < sides)
