@@ -119,6 +119,12 @@ class Graph:
                 values is None or getattr(values, "shape", (len(values),)) == (n,),
                 f"a Graph's {name} must have a value for each of its {n:,} nodes",
             )
+        if (pairs := self.false_edges) is not None:
+            are_pairs = isinstance(pairs, np.ndarray) and pairs.shape[1:] == (2,)
+            require(
+                are_pairs and pairs.dtype.kind in "iu" and ((pairs >= 0) & (pairs < n)).all(),
+                "a Graph's false_edges must be an array with two positions of nodes in each row",
+            )
         if X is not None:
             require(
                 X.ndim == 2 and X.shape[0] == n and X.shape[1],

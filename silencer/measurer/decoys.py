@@ -85,7 +85,8 @@ class NoiseModel:
 
         parts, self._marks = self._log_ratios(sample), {}
         for kind, features in evidence.marks.features(evidence.sample).items():
-            if log_ratio := mark_evidence(features, evidence.sample, _total(parts), self.share):
+            score = _total(parts)
+            if log_ratio := mark_evidence(features, evidence.sample, score, self.share, two_mode):
                 self._marks[kind], parts[kind] = log_ratio, log_ratio(evidence.sample)
         self._averages = {kind: part.mean() for kind, part in parts.items()}
         self._to_probability = calibration(_total(parts), self.share)

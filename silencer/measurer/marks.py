@@ -63,22 +63,27 @@ def directions(arcs: csr_array, i: Array, j: Array) -> Array | None:
     return np.array([answered, ~answered * np.log(odds)], np.float32)
 
 
-def mark_evidence(features: OfEdges, sample: Array, score: Array, share: float) -> OfEdges | None:
+def mark_evidence(
+    features: OfEdges, sample: Array, score: Array, share: float, two_mode: bool
+) -> OfEdges | None:
     """What a mark adds to an edge's log ratio, if anything, from the `score` of a `sample`.
 
     A regression from the mark's features to the probability is fitted. True edges that merely look
     false blur it, so it is repeated on the probabilities that it has improved, as in EM.
     """
-    p = calibration(score, share)(score)
+    # A count, such as of a word, is highest on the best supported of the true edges, which says
+    # nothing of false ones. So in a two-mode graph only the more suspect half is fitted on.
+    used = score >= np.median(score) if two_mode else slice(None)
+    p = calibration(score, share)(score)[used]
     if not np.ptp(p):
         return None
     X = features(sample)
     centre, spread = X.mean(axis=1)[:, None], X.std(axis=1)[:, None] + 1e-9
     X = (X - centre) / spread
-    if np.abs(X @ (p - p.mean())).max() < _SIGNIFICANT * p.std() * np.sqrt(len(p)):
+    if np.abs(X[:, used] @ (p - p.mean())).max() < _SIGNIFICANT * p.std() * np.sqrt(len(p)):
         return None
     for _ in range(_ROUNDS):
-        slopes = fit(X, p, np.ones(len(p)))[1:]
+        slopes = fit(X[:, used], p, np.ones(len(p)))[1:]
         improved = score + slopes @ X
-        p = calibration(improved, share)(improved)
+        p = calibration(improved, share)(improved)[used]
     return lambda edges: slopes @ ((features(edges) - centre) / spread)

@@ -1,6 +1,7 @@
 import shutil
 import socket
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -122,6 +123,9 @@ def test_known_false_edges_follow_their_nodes_and_reach_no_method(name, dataset)
     part = graph.subgraph(np.arange(1999, 499, -1))
     kept = graph.false_edges[(i >= 500) & (j < 2000)]
     assert np.array_equal(part.nodes[part.false_edges], graph.nodes[kept])
+
+    with pytest.raises(InputError, match="false_edges must be"):
+        replace(part, false_edges=graph.false_edges)
 
     class Spy:
         def detect(self, graph, k, seed, callback):

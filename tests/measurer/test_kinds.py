@@ -84,6 +84,23 @@ def test_false_edges_of_a_two_mode_graph_are_found(dataset, measure, declared, c
     assert not count or p[stray].mean() > 0.5
 
 
+def test_counts_in_a_two_mode_graph_are_evidence_only_if_false_edges_differ_in_them(dataset):
+    graph = dataset("cstr")
+    i, j, _ = edge_list(graph.adjacency)
+    A = graph.adjacency
+    support = (A @ A @ A)[i, j] / np.sqrt(A.sum(axis=1)[i] * A.sum(axis=1)[j])
+    counts = 1 + np.random.default_rng(0).poisson((support / support.mean()) ** 3)
+    noisy = Add(0.25).apply(replace(graph, adjacency=from_edges(graph.n_nodes, i, j, counts)), 0)
+    false, (i, j, counts) = among(noisy.graph, noisy.added), edge_list(noisy.graph.adjacency)
+
+    def auc(weights):
+        adjacency = from_edges(graph.n_nodes, i, j, weights)
+        return roc_auc_score(false, decoys(replace(graph, adjacency=adjacency)))
+
+    assert auc(counts) > auc(None) - 0.005
+    assert auc(np.where(false, 1, counts + 1)) > 0.98
+
+
 @pytest.mark.parametrize("measure", [decoys, auto])
 @pytest.mark.parametrize("name", ["twitter_olympics", "twitter_football"])
 def test_direction_is_evidence(dataset, measure, name):
