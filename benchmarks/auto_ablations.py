@@ -15,7 +15,7 @@ from stored import Rows, show
 import silencer
 from silencer.auto import Auto, choice
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.scanned import Scanned
+from silencer.auto.scan import scan as Scanned
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement
 from silencer.datasets import NAMES, REAL_SUITE

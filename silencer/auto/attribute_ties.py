@@ -1,5 +1,6 @@
 """Ties between nodes with like attributes, as heavy as the attributes have earned."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,15 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
 from silencer.auto.edges import LinkedGraph
+from silencer.auto.levels import levels_of
 from silencer.auto.neighbours import nearest
-from silencer.auto.scanned import Scanned
-from silencer.auto.trust import LEAST_STABILITY
+from silencer.auto.scan import Scan, scan
+from silencer.auto.trust import STABILITY, predicts
 from silencer.compute.products import multiply
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
 from silencer.measurer.likeness import embed, is_known, likeness, unit_rows
+from silencer.results.level import Doubt, Level
 
 # A correlation counts from this multiple of what chance reaches, and in full this far above.
 _BEYOND_CHANCE, _FULL_CORRELATION = 1.5, 0.15
@@ -24,6 +27,8 @@ _SHAKY = 0.75
 # The attributes keep this much weight, so that a node without edges is still tied to others.
 _LEAST_WEIGHT = 0.01
 _SMOOTHING_STEPS = 2
+# A node without edges is compared with a sample of this many that have some.
+_POOL = 1024
 
 
 class AttributeTies(NamedTuple):
@@ -36,48 +41,73 @@ class AttributeTies(NamedTuple):
     strength: float
 
     @classmethod
-    def of(
-        cls, graph: Graph, edges: LinkedGraph, rng: np.random.Generator
-    ) -> "AttributeTies | None":
+    def of(cls, graph: Graph, rng: np.random.Generator) -> "AttributeTies | None":
         """None if the graph has no attributes, or none that go with its edges."""
         if graph.attributes is None:
             return None
-        rows = embed(graph.attributes, rng)
+        rows, edges = embed(graph.attributes, rng), LinkedGraph(graph.sparse("auto"))
         if not rows[edges.linked].any():
             return None
-        kinship = cls(rows, *relevant(rows, edges.on_all_nodes(edges.weights), rng))
-        return kinship if kinship.strength else None
+        ties = cls(rows, *relevant(rows, edges.on_all_nodes(edges.weights), rng))
+        return ties if ties.strength else None
 
-    def weight(self, survey: Scanned) -> float:
-        """Their strength, as far as they can improve on the `survey` of the edges alone.
+    def weight(self, alone: Scan) -> float:
+        """Their strength, as far as they can improve on the scan of the edges `alone`.
 
         Edges that leave no doubt need no help. And r directions tell only about r + 1 communities
         apart, so ties from a coarse attribute would blur the finer ones that the edges do show.
         """
-        scale = shown = survey.scales[survey.default]
-        if survey.k is None and scale.stability < _SHAKY:
+        scale = shown = alone.scales[alone.default]
+        if alone.k is None and scale.stability < _SHAKY:
             # Under noise the default can be hundreds of fragments, which attributes should mend.
-            surest = max(survey.scales, key=lambda scale: scale.prediction)
+            surest = max(alone.scales, key=lambda scale: scale.prediction)
             shown = min(scale, surest, key=lambda scale: scale.effective)
         need = np.interp(scale.stability, _NEEDED, [1, 0])
         detail = min((self.relevant.shape[1] + 1) / shown.effective, 1)
-        if scale.stability < LEAST_STABILITY:
+        if scale.stability < STABILITY[1]:
             detail = 1
         return float(max(self.strength * need * detail**2, _LEAST_WEIGHT))
 
-    def added_to(
-        self, edges: LinkedGraph, W: Array, weight: float, rng: np.random.Generator
-    ) -> tuple[LinkedGraph, Array, Array]:
-        """The edges and ties between like nodes, the share of its weight that each keeps, and
-        the rows that the ties come from, scaled by `weight`."""
-        given, silenced = (edges.on_all_nodes(edges.weights * kept) for kept in (1, W))
+    def levels(self, alone: Scan, rng: np.random.Generator) -> tuple[list[Level], int]:
+        """As `levels_of` gives them for the edges and the ties together.
+
+        Ties between like nodes form groups whatever the attributes are, so the verdict and the
+        confidence must not rest on them.
+        """
+        edges, weight = alone.edges, self.weight(alone)
+        given, silenced = (edges.on_all_nodes(edges.weights * kept) for kept in (1, alone.W))
         rows = smoothed(self.relevant, silenced)
         ties = nearest(rows, np.flatnonzero(is_known(rows)), rng)
         # At full weight, the ties together are as heavy as the edges.
         ties *= weight * silenced.sum() / ties.sum()
         given, silenced = given + ties, silenced + ties
-        both = LinkedGraph(given)
-        return both, edge_list(silenced)[2] / edge_list(given)[2], weight * rows[both.linked]
+        both, W = LinkedGraph(given), edge_list(silenced)[2] / edge_list(given)[2]
+        levels, default = levels_of(scan(both, W, alone.k, rng), weight * rows[both.linked], rng)
+
+        surest = max(alone.scales, key=lambda scale: scale.prediction)
+        doubt = [Doubt.ATTRIBUTES, Doubt.TENTATIVE, None][predicts(surest.runs, alone)]
+        loners, alike = self._like_linked_nodes(edges.linked, rng)
+
+        def on_the_edges(level: Level) -> Level:
+            confidence, labels = level.confidence.copy(), level.labels
+            agreeing = (labels[alike] == labels[loners, None]).mean(axis=1)
+            confidence[loners] = np.minimum(confidence[loners], agreeing)
+            own = doubt if doubt is Doubt.ATTRIBUTES else level.doubt or doubt
+            return replace(level, confidence=confidence, doubt=own)
+
+        return list(map(on_the_edges, levels)), default
+
+    def _like_linked_nodes(self, linked: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        """The nodes without edges, and for each the nodes with edges that it is most like."""
+        loners = np.setdiff1d(np.flatnonzero(is_known(self.rows)), linked)
+        pool = rng.permutation(linked[is_known(self.rows[linked])])[:_POOL]
+        count = int(len(pool) ** 0.5)
+        # The linked nodes whose attributes equal a loner's all tie, in a random order.
+        blocks = np.array_split(self.relevant[loners], len(loners) // _POOL + 1)
+        ranks = [
+            np.argsort(rows @ -self.relevant[pool].T, kind="stable")[:, :count] for rows in blocks
+        ]
+        return loners, pool[np.vstack(ranks)]
 
     def likeness(self, i: Array, j: Array) -> Array:
         """Of each pair of nodes, or NaN where one has no attributes."""

@@ -5,61 +5,86 @@ from collections.abc import Sequence
 import numpy as np
 
 from silencer.auto.agreement import agreement
-from silencer.auto.scan import Scale
+from silencer.auto.scale import Scale
 from silencer.core.adjacency import Array
 
-# The power of the prediction in a merit: among many small communities, and added for one lump.
-_ROOT, _LUMP = 1 / 6, 2
 # The weights of a scale and its neighbours in the mean of their merits.
 _NEARBY = [1, 4, 6, 4, 1]
-# Merits that differ by less than this many edges' share of the graph are taken as equal.
-_DOUBTFUL_EDGES = 40
-# Above this concentration, one community holds three quarters of the nodes or so.
-_LOPSIDED = 0.6
-# The stability at which the runs agree all but perfectly.
-_FIRM = 0.99
+# A scale is at the peak if its prediction is this share of the best.
+_PEAK = 0.97
+# The runs agree all but perfectly at this stability, which counts from this share of the peak.
+_FIRM, _NEAR_PEAK = 0.99, 0.9
+# The power of the number of communities in a merit, at two stabilities of the peak.
+_TILT = [0.72, 0.82], [-0.3, 0.15]
+# The share of its stability that a scale finer than the peak competes with.
+_HANDICAP = 0.9
+# A scale that predicts less than this share of the best is never chosen.
+_CONTENDER = 0.3
 # The consensus can join communities and cannot split them, so it starts from more than k.
 _SPARE = 1.25
 _MOST_LEVELS = 5
-# A further level needs this share of the best merit.
-_LEAST_MERIT = 0.7
-# Two scales whose partitions agree this much make one level.
-_ALIKE = 0.6
+# A further level needs this share of the best merit, and to agree less than this with any other.
+_LEAST_MERIT, _ALIKE = 0.6, 0.6
 
 
 def merits(scales: Sequence[Scale]) -> Array:
-    """stability · (prediction / best prediction) ^ (1/6 + 2 concentration²), averaged nearby.
+    """How well the graph supports each scale. The best has 1.
 
-    The prediction matters little among many small communities, which cannot hold most edges. It
-    matters much where one community holds most nodes: such a lump is stable, and is right only if
-    dividing it predicts nothing more.
+    Communities are expected near the peak, where the hidden edges are predicted best. There the
+    merit is stability · relative prediction ^ (1/2 + 3 concentration²) · communities ^ tilt.
+    The prediction counts the more the larger the communities are, because one that holds most
+    nodes is stable even if it is only a remainder. Where the runs agree at the peak, the tilt
+    favours a finer scale on which they also agree, since it says more. Where they do not, it
+    favours the coarser one, which risks less.
+
+    A network of many small groups has its peak where the runs join those groups arbitrarily. So a
+    finer scale wins if it is clearly more stable than the peak, whatever it leaves unpredicted.
     """
-    figures = [(scale.stability, scale.prediction, scale.concentration) for scale in scales]
-    stability, prediction, concentration = np.maximum(figures, 0).T
-    relative = prediction / max(prediction.max(), 1e-9)
-    merit = stability * relative ** (_ROOT + _LUMP * concentration**2)
-    # The best scale often lies just before all communities merge, which must not count against it.
-    divides = (merit > 0) & (concentration < 0.99)
-    total, count = (np.convolve(x, _NEARBY, "same") for x in (merit * divides, divides))
-    return divides * total / np.maximum(count, 1)
+    stability, relative, concentration = _figures(scales)
+    from_peak = np.logical_or.accumulate(relative >= _PEAK)
+    merit = stability * relative ** (1 / 2 + 3 * concentration**2)
+    at_peak = merit[from_peak].max()
+    tilt = np.minimum(np.interp(at_peak, *_TILT), np.interp(stability, *_TILT).clip(0))
+    near_peak = _smoothed(merit / concentration**tilt)
+    finer = _plain_merits(scales) * (np.arange(len(scales)) < relative.argmax())
+    return _scaled(np.maximum(at_peak * _scaled(near_peak), _HANDICAP * finer))
 
 
-def best_scale(scales: Sequence[Scale], n_edges: int) -> int:
-    """The coarsest scale whose merit is as good as any, or else a finer one that is firm.
+def _plain_merits(scales: Sequence[Scale]) -> Array:
+    stability, relative, concentration = _figures(scales)
+    return _smoothed(stability * relative ** (1 / 6 + 2 * concentration**2))
 
-    Merit hardly notices when small communities are joined, and alone would let that pass.
+
+def _figures(scales: Sequence[Scale]) -> tuple[Array, Array, Array]:
+    figures = [(s.stability, s.prediction, s.concentration, s.count) for s in scales]
+    stability, prediction, concentration, count = np.maximum(figures, 0).T
+    # A scale at which some runs leave the graph whole has no merit.
+    stability *= count >= 2
+    # A little is added so that stability still decides where no scale predicts anything.
+    return stability, _scaled(prediction + 0.03), concentration
+
+
+def _smoothed(merit: Array) -> Array:
+    """No more than the mean over nearby scales, so that luck at one of them does not decide.
+
+    Scales without merit are left out: the best often lies just before all communities merge.
     """
-    merit = merits(scales)
-    near = merit >= merit.max() * max(1 - _DOUBTFUL_EDGES / n_edges, 0.5)
-    even = np.array([scale.concentration < _LOPSIDED for scale in scales])
-    step = int(np.flatnonzero(near & even | (merit == merit.max()))[-1])
-    firm = {
-        # Runs agree on joining two small communities, so each one that is kept counts a little.
-        finer: scale.stability * scale.count**0.1
-        for finer, scale in enumerate(scales[: step + 1])
-        if scale.stability > _FIRM and scale.prediction > max(scales[step].prediction / 2, 0)
-    }
-    return max(firm, key=firm.__getitem__, default=step)
+    total, count = (np.convolve(x, _NEARBY)[2:-2] for x in (merit, merit > 0))
+    return np.minimum(total / np.maximum(count, 1), merit)
+
+
+def _scaled(values: Array) -> Array:
+    return values / max(values.max(), 1e-9)
+
+
+def best_scale(scales: Sequence[Scale]) -> int:
+    """The scale of most merit, or a finer one near the peak on which the runs agree perfectly.
+
+    Merit hardly notices when two small communities are joined. If no scale has any, the coarsest.
+    """
+    stability, relative, _ = _figures(scales)
+    best = len(scales) - 1 - int(merits(scales)[::-1].argmax())
+    return int(np.append(np.flatnonzero((stability > _FIRM) & (relative > _NEAR_PEAK)), best).min())
 
 
 def scale_for(scales: Sequence[Scale], k: int) -> int:
@@ -67,7 +92,13 @@ def scale_for(scales: Sequence[Scale], k: int) -> int:
     ratio = np.array([(scale.effective / _SPARE, scale.count) for scale in scales]) / k
     nearness = np.minimum(ratio, 1 / ratio).max(axis=1)
     # A little is added so that k still decides where no scale near it has any merit.
-    return int(np.argmax((merits(scales) + 0.05) * nearness**4))
+    return int(np.argmax((_plain_merits(scales) + 0.05) * nearness**4))
+
+
+def first_contender(scales: Sequence[Scale], k: int | None) -> int:
+    """One step finer than the first scale that predicts well enough to be chosen, or is near k."""
+    near_k = np.array([scale.effective <= 4 * (k or 0) for scale in scales])
+    return max(int(np.argmax((_figures(scales)[1] >= _CONTENDER) | near_k)) - 1, 0)
 
 
 def level_scales(scales: Sequence[Scale], default: int) -> list[int]:
@@ -77,7 +108,7 @@ def level_scales(scales: Sequence[Scale], default: int) -> list[int]:
     """
     merit, taken = merits(scales), [default]
     for step in np.argsort(-merit, kind="stable").tolist():
-        if len(taken) == _MOST_LEVELS or merit[step] <= _LEAST_MERIT * merit.max():
+        if len(taken) == _MOST_LEVELS or merit[step] <= _LEAST_MERIT:
             break
         run = scales[step].runs[0]
         grouped = 4 * np.count_nonzero(np.bincount(run) == 1) < len(run)

@@ -7,79 +7,57 @@ from functools import partial
 import numpy as np
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import MassGraph, is_large, louvain, move, restless
+from silencer.auto.louvain import MassGraph, first_level, is_improvable, move
 from silencer.auto.partition import Partition
 from silencer.auto.spectrum import VECTORS, cells
 from silencer.core.adjacency import Array
 
-# A partition is grown from the one at about this many times its resolution.
+# A partition is grown from the one at four times its resolution, less a margin for rounding.
 _LAG = 3.9
-# Like the lag, this is a little under its power of two, so that rounding does not matter.
-_OCTAVE = 1.9
 #: From this resolution up, partitions change slowly.
 FINE = 32
-# A partition whose prediction is below these is a patchwork, or still in fragments.
-_PATCHWORK, _FRAGMENTS = 0.02, 0.2
-# Above this it is sound.
+# A partition that predicts less than this is still in fragments.
+_FRAGMENTS = 0.05
+# One that predicts more than this has found communities, which the eigenvectors need not cut.
 _SOUND = 0.5
-# A merged network that keeps more than this share of the entries is costly to grow from.
-_COSTLY = 1 / 8
 
 
 def coarsen(
-    network: MassGraph, hidden: Hidden, steps: Array, rng: np.random.Generator
+    seen: MassGraph, hidden: Hidden, steps: Array, rng: np.random.Generator
 ) -> Iterator[Partition]:
-    """A partition for each of the falling resolutions `steps`.
+    """A partition of the graph that a run has `seen` for each of the falling resolutions `steps`.
 
-    Each is grown from an earlier one, or from the spectral cells if those do better, and is then
-    refined by local moves. It is not grown from the last, so that one poor join does not stay for
-    good, but the last stands where the new one is worse.
-
-    On a large network the hidden edges show where that work is not worth doing: a fine patchwork
-    needs no refining, and fragments can skip a resolution. A sound partition needs no second start,
-    and no refining until some of its communities are joined.
+    Each is made by joining the communities of an earlier one, or the spectral cells if those do
+    better, and is then refined by local moves. It is not grown from the last one, so that a poor
+    join does not stay for good, but the last one stands where the new one is worse.
     """
-    large = is_large(network)
-
-    def is_sound(partition: Partition) -> bool:
-        return large and partition.figures.prediction > _SOUND
-
-    def is_below(prediction: float, partition: Partition, resolution: float) -> bool:
-        return large and resolution >= FINE and partition.figures.prediction < prediction
-
-    def least_fall(resolution: float) -> float:
-        """The factor by which the resolution must have fallen before a new partition is made."""
-        if is_below(_FRAGMENTS, last, resolution):
-            return _LAG
-        is_costly = is_sound(last) and len(last.merged.indices) > _COSTLY * len(network.indices)
-        return _OCTAVE if is_costly else 1
+    network = seen.regularised()
 
     def spectral_cells() -> Partition:
-        if is_sound(last):
-            return last.joined(cells(last.merged, rng, np.bincount(last.labels)))
-        return Partition(network, cells(network, rng), hidden)
+        if last.figures.prediction > _SOUND:
+            merged = last.merged._replace(mass=np.bincount(last.labels, seen.mass))
+            return last.joined(cells(merged, rng, np.bincount(last.labels)))
+        return Partition(network, cells(seen, rng), hidden)
 
-    last = Partition(network, louvain(network, steps[0], rng), hidden)
+    last = Partition(network, first_level(network, steps[0], rng), hidden)
     earlier, spectral = deque([(steps[0], last)]), list[Partition]()
     yield last
     for resolution in steps[1:]:
-        if earlier[-1][0] < resolution * least_fall(resolution):
+        # Fragments tell nothing yet, so they get only every other resolution, and no refining.
+        hasty = resolution >= FINE and last.figures.prediction < _FRAGMENTS
+        if hasty and earlier[-1][0] < _LAG * resolution:
             yield last
             continue
-        # Grow from the oldest partition within the lag, but from a sound one once there is any.
-        while len(earlier) > 1 and (
-            earlier[1][0] >= _LAG * resolution or is_sound(last) > is_sound(earlier[0][1])
-        ):
+        while len(earlier) > 1 and earlier[1][0] >= _LAG * resolution:
             earlier.popleft()
-        if not spectral and (resolution <= VECTORS or not large):
+        if not spectral and resolution <= VECTORS:
             spectral = [spectral_cells()]
 
         quality = partial(Partition.quality, resolution=resolution)
         starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
         grown = max(starts, key=quality) if spectral else starts[0]
-        is_patchwork = is_below(_PATCHWORK, grown, resolution)
-        is_settled = grown is earlier[0][1] and is_sound(grown)
-        if not (is_patchwork or is_settled) and restless(network, grown.labels, resolution):
+        hasty = resolution >= FINE and grown.figures.prediction < _FRAGMENTS / 2
+        if not hasty and is_improvable(network, grown.labels, resolution):
             grown = Partition(network, move(network, grown.labels, resolution, rng), hidden)
         last = max(grown, last, key=quality)
         earlier.append((resolution, last))

@@ -1,24 +1,27 @@
 """One partition from many: spherical k-means on the communities that each node was put in."""
 
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.auto.louvain import is_large
+from silencer.auto.holdout import FOLDS
+from silencer.auto.louvain import compact
 from silencer.compute.kernels import kernel
 from silencer.compute.prefetch import prefetch_neighbours
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
+from silencer.core.metrics import indicator
 
 # Only this many communities are kept per node, so the cost does not depend on k.
 _WIDTH = 4
 _ITERATIONS = 8
 _SMOOTHING_STEPS = 3
-# In a large network of this mean degree, one step with two votes a node already pools enough.
-_DENSE = 16
+# Two clusters are one community when the cosine of their centres is above this.
+_SAME = 0.4
 _NONE = np.empty(0, np.float32)
 
 
@@ -56,23 +59,56 @@ class Votes(NamedTuple):
         return own / np.maximum(own + (self.values * ~is_own).max(axis=1), 1e-30)
 
 
-def consensus(A: csr_array, runs: Sequence[Array], starts: Sequence[Array], k: int | None) -> Votes:
-    """The best clustering of the `runs` from any of `starts`, its votes smoothed over the graph."""
+def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> Votes:
+    """A clustering of the `runs`, its votes smoothed over the graph.
+
+    It starts from the first `own` runs. With k, each of those is tried. Without, the result should
+    not depend on any one run, so it starts from the cells that a few of them cut, and joins those.
+    """
     degree = A @ np.ones(A.shape[0], np.float32)
     offsets = np.cumsum([0] + [int(run.max()) + 1 for run in runs], dtype=np.int32)
     columns = (np.column_stack(runs).view(np.int32) + offsets[:-1]).ravel()
     indptr = np.arange(len(degree) + 1, dtype=np.int32) * len(runs)
     # A row per node, with a 1 in the column of each community that a run has put it in.
     Z = csr_array((np.ones(len(columns), np.float32), columns, indptr))
-    members = Z.T.tocsr()
-    fits = (_cluster(Z, members, _largest(start, degree, k)) for start in starts)
-    votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
-    steps = _SMOOTHING_STEPS
-    if is_large(A) and A.nnz >= _DENSE * len(degree):
-        steps, votes = 1, Votes(votes.labels[:, :2].copy(), votes.values[:, :2])
-    for _ in range(steps):
+    cluster = partial(_cluster, Z, Z.T.tocsr())
+    if k:
+        fits = (cluster(_largest(start, degree, k)) for start in runs[: min(own, FOLDS)])
+        votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
+    else:
+        everyone = np.ones(len(degree))
+        cells = cluster(Votes.of(reduce(intersection, runs[: min(own, 3)]), everyone))
+        votes = cluster(Votes.of(_joined(Z, compact(cells.labels[:, 0])), everyone))
+    for _ in range(_SMOOTHING_STEPS):
         votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
+
+
+def intersection(a: Array, b: Array) -> Array:
+    """The partition in which two nodes are together if they are in both `a` and `b`."""
+    return np.unique(a.astype(np.int64) * len(a) + b, return_inverse=True)[1]
+
+
+def _joined(Z: csr_array, labels: Array) -> Array:
+    """Again and again, join the pairs of clusters that are alike, and each other's nearest."""
+    # To share a run's community says the less, the more of the nodes that community holds.
+    centres = (indicator(labels).T @ Z) * np.sqrt((1 - Z.mean(axis=0)).clip(1e-6))
+    products = csr_array(centres @ centres.T)
+    while True:
+        lengths, pairs = np.sqrt(products.diagonal()), products.tocoo()
+        cosines = pairs.data / lengths[pairs.row] / lengths[pairs.col]
+        alike = np.flatnonzero((cosines > _SAME) & (pairs.row < pairs.col))
+        if not len(alike):
+            return labels
+        alike = alike[np.argsort(-cosines[alike], kind="stable")]
+        ends = np.column_stack([pairs.row[alike], pairs.col[alike]])
+        is_nearest = np.zeros(ends.size, bool)
+        is_nearest[np.unique(ends, return_index=True)[1]] = True
+        kept, gone = ends[is_nearest.reshape(-1, 2).all(axis=1)].T
+        groups = np.arange(len(lengths))
+        groups[gone] = kept
+        labels, G = compact(groups)[labels], indicator(groups)
+        products = csr_array(G.T @ products @ G)
 
 
 def _largest(labels: Array, degree: Array, k: int | None) -> Votes:

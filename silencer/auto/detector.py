@@ -1,14 +1,17 @@
 """The stages of `auto`, in their order. ``docs/auto.md`` explains each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
 
 from silencer.auto.attribute_ties import AttributeTies
+from silencer.auto.components import Part, joined_levels, joined_noise, joined_silencing, parts_of
 from silencer.auto.edges import LinkedGraph
+from silencer.auto.holdout import FOLDS
+from silencer.auto.levels import levels_of
 from silencer.auto.measuring import Measured
-from silencer.auto.scanned import Scanned
+from silencer.auto.scan import scan
 from silencer.auto.trust import misfit
 from silencer.compute.threads import serial_blas
 from silencer.core.errors import require
@@ -17,6 +20,7 @@ from silencer.core.progress import Callback, Progress
 from silencer.core.seeds import stream
 from silencer.core.wording import counted
 from silencer.method import Abilities
+from silencer.results.level import Level
 from silencer.results.result import Result
 
 _STEPS = 4
@@ -59,51 +63,79 @@ class Auto:
             return self._detect(graph, k, seed, callback)
 
     def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
-        edges, rng = LinkedGraph(graph.sparse("auto")), stream(seed, "auto")
         # A stream of their own, so that attributes that earn no weight change nothing at all.
-        kinship = AttributeTies.of(graph, edges, stream(seed, "attributes"))
+        ties = AttributeTies.of(graph, stream(seed, "attributes"))
+        # k is shared out among the components, and ties join them. Otherwise each stands alone.
+        parts = [Part.whole(graph)] if k or ties else parts_of(graph)
+        rngs = [stream(seed, "auto") for _ in parts]
 
-        measured = Measured.of(graph, edges, kinship.rows if kinship else None, self.silence, rng)
-        W = measured.W
-        callback(Progress("auto", 1, _STEPS, measured.figures, lambda: edges.on_all_nodes(1 - W)))
+        measured = [
+            Measured.of(
+                part.graph,
+                LinkedGraph(part.graph.sparse("auto")),
+                ties and ties.rows,
+                self.silence,
+                rng,
+            )
+            for part, rng in zip(parts, rngs, strict=True)
+        ]
+        callback(Progress("auto", 1, _STEPS, *joined_silencing(graph, parts, measured)))
 
-        survey = Scanned.of(edges, W, k, rng)
+        scans = [
+            scan(each.edges, each.W, k, rng, whole=part.is_pool)
+            for part, each, rng in zip(parts, measured, rngs, strict=True)
+        ]
         callback(Progress("auto", 2, _STEPS))
 
-        runs = np.array(survey.scales[survey.default].runs)
-        noise = measured.second_pass(runs, survey.folds, kinship.strength if kinship else 0)
+        strength = ties.strength if ties else 0
+        scores = [
+            each.second_pass(np.array(s.scales[s.default].runs[:FOLDS]), s.folds, strength)
+            for each, s in zip(measured, scans, strict=True)
+        ]
+        noise = joined_noise(graph, parts, scores)
         del measured  # its memory serves the levels
         callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise["noise_share"]}))
 
-        measures = {} if graph.attributes is None else {"attribute_weight": 0.0}
-        if kinship:
-            weight = kinship.weight(survey)
-            both, kept, rows = kinship.added_to(edges, W, weight, rng)
-            survey = Scanned.of(both, kept, k, rng, rows)
-            measures["attribute_weight"] = weight
-        levels, default = survey.levels(rng)
-        fault = k and misfit(levels[default], k, survey.scales[survey.best])
-        # If k exceeds the nodes with edges, those are all alone, and others must make it up.
-        if lacking := (k or 0) - (survey.k or 0):
-            levels, default = [levels[default]], 0
-        levels = [survey.edges.with_isolated(level, lacking) for level in levels]
+        found = [
+            ties.levels(s, rng) if ties else levels_of(s, None, rng)
+            for s, rng in zip(scans, rngs, strict=True)
+        ]
+        levels, default = joined_levels(graph, parts, found)
+        fault = k and misfit(levels[default], k, scans[0])
+        if k and k > levels[default].n_communities:
+            levels, default = [_filled(levels[default], k)], 0
         callback(Progress("auto", 4, _STEPS))
 
         chosen = default if self.level is None else _number(self.level, len(levels))
         level = levels[chosen]
-        measures |= {"resolution": level.resolution, "stability": level.stability}
+        measures = {
+            "resolution": level.resolution,
+            "stability": level.stability,
+            "n_levels": len(levels),
+        }
+        if graph.attributes is not None:
+            measures["attribute_weight"] = ties.weight(scans[0]) if ties else 0.0
         return Result(
             graph.nodes,
             level.labels,
             confidence=level.confidence,
-            edge_likeness=kinship.likeness(*edges.ends) if kinship else None,
-            has_structure=level.doubt is None,
-            measures=measures | {"n_levels": len(levels)},
+            edge_likeness=ties and ties.likeness(*noise["edge_noise"].coords),
+            has_structure=level.has_structure,
+            measures=measures,
             notes={"k": fault} if fault else {},
             hierarchy=levels,
             level=chosen,
             **noise,
         )
+
+
+def _filled(level: Level, k: int) -> Level:
+    """Where k exceeds the nodes that have edges, the first of the others get a community each."""
+    labels, lacking = level.labels.copy(), k - level.n_communities
+    labels[np.flatnonzero(labels < 0)[:lacking]] = np.arange(level.n_communities, k)
+    return replace(
+        level, labels=labels, community_stability=np.pad(level.community_stability, (0, lacking))
+    )
 
 
 def _number(level: int | str, count: int) -> int:

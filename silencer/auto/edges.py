@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from silencer.auto.weights import tempered
 from silencer.compute.kernels import kernel
 from silencer.compute.products import arrays
 from silencer.compute.threads import in_slices
 from silencer.core.adjacency import Array
-from silencer.core.graph import edge_list, from_edges
+from silencer.core.graph import from_edges
 from silencer.results.level import Level
 
 
@@ -23,15 +24,15 @@ class LinkedGraph:
         self.A = _among(A, self.linked) if some_alone else A
         sources, targets = np.empty((2, A.nnz // 2), np.int32)
         # Single precision also rounds away what a change of unit does to the weights.
-        self.weights, self._numbers = np.empty(len(sources), np.float32), np.empty(A.nnz, np.int32)
-        self.listed = sources, targets, self.weights
-        #: The ends of each edge among all nodes. `listed` has them among the linked ones.
+        weights, self._numbers = np.empty(len(sources), np.float32), np.empty(A.nnz, np.int32)
+        #: Each edge's ends among the linked nodes, and its weight as a share of the heaviest.
+        self.listed = sources, targets, weights
+        _list(*arrays(self.A), A.data.max(), self.A.indptr.copy(), *self.listed, self._numbers)
+        #: The weights by which communities are found.
+        self.weights = tempered(len(self.linked), *self.listed)
+        #: The ends of each edge among all nodes.
         self.ends = sources, targets
-        given = *arrays(self.A), A.data.max(), self.A.indptr.copy()
-        if not _list(*given, *self.listed, self._numbers):
-            # A Graph that was made by hand may not be in the standard form.
-            LinkedGraph.__init__(self, from_edges(self.n_nodes, *edge_list(A)))
-        elif some_alone:
+        if some_alone:
             self.ends = _gathered(self.linked, sources), _gathered(self.linked, targets)
 
     def by_entry(self, values: Array) -> Array:
@@ -45,13 +46,11 @@ class LinkedGraph:
     def on_all_nodes(self, values: Array) -> csr_array:
         return from_edges(self.n_nodes, *self.ends, values).astype(np.float32)
 
-    def with_isolated(self, level: Level, alone: int = 0) -> Level:
-        """For all nodes. Those without edges get -1, but the first `alone` a community each."""
+    def with_isolated(self, level: Level) -> Level:
+        """For all nodes. Those without edges get -1."""
         labels, confidence = np.full(self.n_nodes, -1), np.zeros(self.n_nodes)
         labels[self.linked], confidence[self.linked] = level.labels, level.confidence
-        labels[np.flatnonzero(labels < 0)[:alone]] = level.n_communities + np.arange(alone)
-        each = np.append(level.community_stability, np.zeros(alone))
-        return replace(level, labels=labels, confidence=confidence, community_stability=each)
+        return replace(level, labels=labels, confidence=confidence)
 
 
 def _among(A: csr_array, linked: Array) -> csr_array:
@@ -80,8 +79,8 @@ def _list(
     targets: Array,
     weights: Array,
     numbers: Array,
-) -> bool:
-    """`edge_list`, and each stored entry's place in it. False if an entry has no mirror image.
+) -> None:
+    """`edge_list`, and each stored entry's place in it.
 
     The entries left of the diagonal in a row are met, as mirror images, in their own order.
     """
@@ -90,10 +89,7 @@ def _list(
         for e in range(np.uint64(next_mirror[i]), np.uint64(indptr[i + 1])):
             j = indices[e]
             mirror = np.uint64(next_mirror[j])
-            if j <= i or mirror == indptr[j + 1] or indices[mirror] != i:
-                return False
             sources[edge], targets[edge], weights[edge] = i, j, max(data[e] / heaviest, 1e-12)
             numbers[e] = numbers[mirror] = edge
             next_mirror[j] += 1
             edge += 1
-    return True

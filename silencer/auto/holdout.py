@@ -1,5 +1,6 @@
 """Hiding edges from a run, and seeing whether its communities predict them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,17 @@ from silencer.core.adjacency import Array
 FOLDS = 10
 
 
+def deal(count: int, rng: np.random.Generator) -> Array:
+    """A fold for each of `count` edges."""
+    return rng.permutation(np.resize(np.arange(FOLDS, dtype=np.uint8), count))
+
+
 class Hidden(NamedTuple):
-    """The edges that a run did not see, each in both directions."""
+    """The edges that a run did not see, each in both directions.
+
+    An edge's weight is its share of its source's degree, so that every node has the same say and
+    one dense group cannot vouch for the rest of the graph.
+    """
 
     sources: Array
     targets: Array
@@ -29,17 +39,54 @@ class Hidden(NamedTuple):
         sources = np.arange(len(counts), dtype=np.uint32).repeat(counts)
         targets, anchored = network.indices[entries], counts < np.diff(network.indptr)
         fair = anchored[sources] & anchored[targets]
-        return cls(sources[fair], targets[fair], network.weights[entries[fair]].astype(np.float64))
+        sources = sources[fair]
+        return cls(sources, targets[fair], network.weights[entries[fair]] / network.mass[sources])
 
-    def lift(self, labels: Array, volumes: Array) -> float:
-        """The weight inside communities, less what the degrees alone would put there."""
-        return _lift(*self, labels.astype(np.uint32, copy=False), volumes)
+    @classmethod
+    def every(cls, network: MassGraph) -> "Hidden":
+        """All edges in this form, though no run could do without them."""
+        sources = np.arange(len(network.mass), dtype=np.uint32).repeat(np.diff(network.indptr))
+        return cls(sources, network.indices, network.weights / network.mass[sources])
+
+    def prediction(self, labels: Array, shares: Array) -> float:
+        """The share of the weight inside communities, less that for targets drawn at random.
+
+        `shares` is each community's chance of being drawn.
+        """
+        return _prediction(*self, labels.astype(np.uint32, copy=False), shares)
+
+
+class Lift(NamedTuple):
+    """How far hidden edges fall inside communities more often than by chance, for each region."""
+
+    excess: Array
+    #: The excess if they all did, and its standard error if they did so only by chance.
+    most: Array
+    error: Array
+
+    @classmethod
+    def of(cls, runs: Sequence[Sequence[Array]], count: int) -> "Lift":
+        """From four arrays for each run: each hidden edge's region, which is below `count`, its
+        weight, whether it lies inside a community, and the chance of that."""
+        regions, weights, inside, chance = map(np.concatenate, zip(*runs, strict=True))
+        chance = np.minimum(chance, 1)
+        # The two directions of an edge are one observation, which doubles the variance.
+        terms = inside - chance, 1 - chance, 2 * weights * chance * (1 - chance)
+        excess, most, variance = (np.bincount(regions, weights * x, count) for x in terms)
+        return cls(excess, most, np.sqrt(variance))
+
+    def exceeds(self, share: float, errors: float) -> Array:
+        """Whether the excess is over this share of the most, and over so many standard errors."""
+        return self.excess > np.maximum(share * self.most, errors * self.error)
 
 
 @kernel
-def _lift(sources: Array, targets: Array, weights: Array, labels: Array, volumes: Array) -> float:
-    total = 0.0
+def _prediction(
+    sources: Array, targets: Array, weights: Array, labels: Array, shares: Array
+) -> float:
+    excess, total = 0.0, 1e-30
     for e in range(len(weights)):
         own = labels[sources[e]]
-        total += weights[e] * ((own == labels[targets[e]]) - volumes[own])
-    return total
+        excess += weights[e] * ((own == labels[targets[e]]) - shares[own])
+        total += weights[e]
+    return excess / total

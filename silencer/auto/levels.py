@@ -1,99 +1,89 @@
-"""From the chosen scales to partitions that nest."""
+"""From a scan to levels: partitions that nest, each with its verdict."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from silencer.auto.consensus import consensus
-from silencer.auto.labels import (
-    by_likeness,
-    by_size,
-    connect,
-    fill,
-    nest_above,
-    nest_below,
-    pieces,
-    polish,
-)
-from silencer.auto.louvain import MassGraph
-from silencer.auto.scan import Scale
+from silencer.auto.choice import best_scale, level_scales, merits
+from silencer.auto.holdout import FOLDS
+from silencer.auto.labels import by_size, nest_above, nest_below
+from silencer.auto.local import mended, split
+from silencer.auto.louvain import compact
+from silencer.auto.scale import stability
+from silencer.auto.scan import Scan
+from silencer.auto.settling import Labelling, Weighted, settle
+from silencer.auto.trust import judge
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
-
-#: Labels, and the confidence in each.
-Labelling = tuple[Array, Array]
+from silencer.results.level import Level
 
 
-class Weighted(NamedTuple):
-    """A graph's adjacency as it came and as it was silenced. Both store the same entries."""
+def levels_of(scan: Scan, rows: Array | None, rng: np.random.Generator) -> tuple[list[Level], int]:
+    """The levels, coarsest first, and the default's place.
 
-    given: csr_array
-    silenced: csr_array
-    #: Where attributes count, each node's smoothed row of them, as long as their weight.
-    rows: Array | None = None
+    `rows` are the nodes' attributes, where those count.
+    """
+    graph = Weighted(scan.edges.matrix(scan.edges.weights), scan.silenced.matrix(), rows)
+    default, support = scan.default, merits(scan.scales)
+    steps = level_scales(scan.scales, default)
 
-    def for_polish(self, concentration: float) -> MassGraph:
-        """Silenced in full for two communities, and the less the more there are.
+    def at(step: int, rng: np.random.Generator) -> Labelling:
+        if step == default:
+            return _default(graph, scan, rng)
+        return _settled(graph, scan, step, None, rng)
 
-        Among many communities few false edges fall inside one, so the labels already show which
-        edges to doubt, and silencing would count that twice.
-        """
-        A, power = self.given, min(2 * float(concentration), 1)
-        weights = self.silenced.data / A.data
-        weights **= power
-        weights *= A.data
-        return MassGraph.of(csr_array((weights, A.indices, A.indptr), A.shape))
+    settled = dict(zip(steps, in_threads(at, steps, rng.spawn(len(steps))), strict=True))
+    found = _nested(graph, settled, default)
+    levels = in_threads(lambda step: judge(found[step], scan, float(support[step])), found)
+    return list(map(scan.edges.with_isolated, levels)), list(found).index(default)
 
 
-def settle(
-    graph: Weighted, scales: Sequence[Scale], step: int, k: int | None, rng: np.random.Generator
+def _settled(
+    graph: Weighted, scan: Scan, step: int, k: int | None, rng: np.random.Generator
 ) -> Labelling:
-    """One partition into connected communities, from the runs at a scale and beside it."""
-    A, own = graph.silenced, scales[step].runs
-    runs = [run for scale in scales[max(step - 1, 0) : step + 2] for run in scale.runs]
-    # Without k the consensus would favour the start with the most communities, so it gets just one.
-    votes = consensus(A, runs, own if k else [sorted(own, key=np.max)[len(own) // 2]], k)
-    labels = np.where(votes.values[:, 0] > 0, votes.labels[:, 0].astype(np.int64), -1)
-    if (labels < 0).any():
-        labels = connect(A, labels)
-    polished = polish(graph.for_polish(scales[step].concentration), labels + 1, rng)
-    labels = polished.astype(np.int64) - 1
-    if graph.rows is not None:
-        labels = by_likeness(labels, votes, graph.rows)
-    labels = connect(A, labels)
-    confidence = votes.confidence(labels)
-    if k is None:
-        return by_size(pieces(A, labels) if (labels < 0).any() else labels), confidence
-    labels = by_size(fill(A, labels, confidence, k))
-    is_alone = np.bincount(labels + 1)[labels + 1] == 1
-    return labels, np.where((labels < 0) | is_alone, 0, confidence)
+    beside = scan.scales[max(step - 1, 0) : step] + scan.scales[step + 1 : step + 2]
+    return settle(graph, scan.scales[step], beside, k, rng)
 
 
-def nested(
-    graph: Weighted,
-    scales: Sequence[Scale],
-    steps: list[int],
-    default: int,
-    k: int | None,
-    rng: np.random.Generator,
-) -> dict[int, Labelling]:
-    """A labelling for each of the ascending `steps`, coarsest first.
+def _default(graph: Weighted, scan: Scan, rng: np.random.Generator) -> Labelling:
+    """The best scale with its local faults put right, unless k asks for another number."""
+    step = best_scale(scan.scales)
+    scale = mended(scan, step)
+    if scale is scan.scales[step]:
+        found = _settled(graph, scan, step, None, rng)
+    else:
+        found = settle(graph, scale, [], None, rng)
+    found = _split(graph, found, rng)
+    if scan.k is None or scan.k == found.labels.max() + 1:
+        return found
+    return _settled(graph, scan, scan.default, min(scan.k, len(scan.edges.linked)), rng)
+
+
+def _split(graph: Weighted, found: Labelling, rng: np.random.Generator) -> Labelling:
+    """Parts that are firm have passed a stricter test than the verdict's, so the runs get them."""
+    labels, confidence, scale = found
+    parts = split(graph.silenced, labels, min(len(scale.runs), FOLDS), rng)
+    if np.array_equal(parts, labels):
+        return found
+    runs = [compact(np.where(parts == labels, run, len(run) + parts)) for run in scale.runs]
+    return Labelling(
+        by_size(parts), confidence, replace(scale, runs=runs, stability=stability(runs))
+    )
+
+
+def _nested(graph: Weighted, settled: dict[int, Labelling], default: int) -> dict[int, Labelling]:
+    """The labellings of ascending steps, changed so that they nest, and coarsest first.
 
     The default stays as it is, and the others give way to it. One that then equals its neighbour,
     or divides nothing, is dropped.
     """
-
-    def at(step: int, rng: np.random.Generator) -> Labelling:
-        return settle(graph, scales, step, k if step == default else None, rng)
-
-    free = dict(zip(steps, in_threads(at, steps, rng.spawn(len(steps))), strict=True))
-    levels, middle = {default: free[default]}, steps.index(default)
+    levels, steps = {default: settled[default]}, list(settled)
+    middle = steps.index(default)
     for outwards, nest in (steps[middle + 1 :], nest_above), (steps[:middle][::-1], nest_below):
-        last = free[default][0]
+        last = settled[default].labels
         for step in outwards:
-            labels = by_size(nest(graph.given, last, free[step][0]))
+            free, confidence, scale = settled[step]
+            labels = by_size(nest(graph.given, last, free))
             if labels.max() not in (0, last.max()):
-                levels[step], last = (labels, free[step][1] * (labels >= 0)), labels
+                levels[step], last = Labelling(labels, confidence * (labels >= 0), scale), labels
     return dict(sorted(levels.items(), reverse=True))

@@ -16,13 +16,13 @@ from silencer.compute.products import entries
 from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
-_MOST_SWEEPS, _MOST_LARGE_SWEEPS = 8, 3
-# Stored entries, of which an edge has two.
-_LARGE = 600_000
+_MOST_SWEEPS = 3
 # The size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # What is left of a hidden edge's weight.
 _HIDDEN = 1e-6
+# The share of the mass that does not follow the degrees.
+_EVEN_MASS = 0.25
 # A gain below this share of a node's mass may be rounding.
 _ROUNDING = 1e-6
 
@@ -53,6 +53,14 @@ class MassGraph(NamedTuple):
         weights[entries] *= _HIDDEN
         return self._scaled(self.indptr, self.indices, weights)
 
+    def regularised(self) -> "MassGraph":
+        """With a part of the mass spread evenly over the nodes.
+
+        Random edges reach all nodes alike. With the degrees alone as the mass, the nodes of low
+        degree would cost next to nothing to join, and gather in one large community.
+        """
+        return self._replace(mass=(1 - _EVEN_MASS) * self.mass + _EVEN_MASS / len(self.mass))
+
     def matrix(self) -> csr_array:
         parts = self.weights, self.indices.view(np.int32), self.indptr.view(np.int32)
         return csr_array(parts, (len(self.mass),) * 2)
@@ -62,24 +70,20 @@ class MassGraph(NamedTuple):
         return float(self.weights.sum(dtype=np.float64))
 
 
-def is_large(network: MassGraph | csr_array) -> bool:
-    """Whether it stores so many entries that passes which gain little are left out."""
-    return len(network.indices) >= _LARGE
-
-
 def louvain(network: MassGraph, resolution: float, rng: np.random.Generator) -> Array:
-    """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)².
-
-    A large network gets no coarser levels: they cost as much as the first, and join little more.
-    """
-    n = len(network.mass)
-    labels = compact(move(network, np.arange(n), resolution, rng))
-    if labels.max() + 1 == n or is_large(network):
+    """Labels that locally maximise Σ (weight inside c) − resolution · (mass of c)²."""
+    labels = first_level(network, resolution, rng)
+    if labels.max() + 1 == len(labels):
         return labels
     coarse = louvain(merge(network, labels), resolution, rng)
     if coarse.max() + 1 == len(coarse):
         return labels
     return compact(move(network, coarse[labels], resolution, rng))
+
+
+def first_level(network: MassGraph, resolution: float, rng: np.random.Generator) -> Array:
+    """Louvain's first level: every node starts alone, and single nodes move."""
+    return compact(move(network, np.arange(len(network.mass)), resolution, rng))
 
 
 def move(
@@ -89,11 +93,10 @@ def move(
     # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
     n, run = len(labels), len(labels) // 2048 + 1
     queue = (run * rng.permutation(n // run + 1)[:, None] + np.arange(run)).ravel()
-    sweeps = _MOST_LARGE_SWEEPS if is_large(network) else _MOST_SWEEPS
-    return _visited(network, labels, resolution, least, queue[queue < n], sweeps * n)
+    return _visited(network, labels, resolution, least, queue[queue < n], _MOST_SWEEPS * n)
 
 
-def restless(network: MassGraph, labels: Array, resolution: float) -> bool:
+def is_improvable(network: MassGraph, labels: Array, resolution: float) -> bool:
     """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
     sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
     moved = _visited(network, labels, resolution, 0, sample, len(sample))[sample] != labels[sample]

@@ -1,22 +1,12 @@
 """A partition within one run, with the figures by which it is compared to others."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.special import entr
 
-from silencer.auto.holdout import FOLDS, Hidden
-from silencer.auto.louvain import MassGraph, compact, louvain, merge
+from silencer.auto.holdout import Hidden
+from silencer.auto.louvain import MassGraph, compact, first_level, merge
+from silencer.auto.scale import Figures
 from silencer.core.adjacency import Array
-
-
-class Figures(NamedTuple):
-    """As `Scale` describes them."""
-
-    prediction: float
-    concentration: float
-    communities: float
-    effective: float
 
 
 class Partition:
@@ -49,7 +39,7 @@ class Partition:
     def figures(self) -> Figures:
         if self._figures is None:
             shares = np.bincount(self.labels) / len(self.labels)
-            prediction = FOLDS * self._hidden.lift(self.labels, self._mass)
+            prediction = self._hidden.prediction(self.labels, shares)
             effective = np.exp(entr(self._mass).sum())
             self._figures = Figures(prediction, float(shares @ shares), len(shares), effective)
         return self._figures
@@ -65,5 +55,5 @@ class Partition:
 
     def grown(self, resolution: float, rng: np.random.Generator) -> "Partition":
         """With whole communities joined where that gains."""
-        groups = louvain(self.merged, resolution, rng)
+        groups = first_level(self.merged, resolution, rng)
         return self if groups.max() + 1 == len(groups) else self.joined(groups)

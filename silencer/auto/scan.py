@@ -1,69 +1,102 @@
 """Partitions at every scale, from several runs that each hide a different tenth of the edges."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
 
-from silencer.auto.agreement import agreement
+from silencer.auto.choice import best_scale, first_contender, scale_for
 from silencer.auto.coarsening import FINE, coarsen
-from silencer.auto.holdout import FOLDS, Hidden
-from silencer.auto.louvain import MassGraph, is_large
-from silencer.compute.threads import in_threads
+from silencer.auto.edges import LinkedGraph
+from silencer.auto.holdout import FOLDS, Hidden, deal
+from silencer.auto.louvain import MassGraph
+from silencer.auto.scale import Figures, Scale
+from silencer.compute.threads import in_threads, side_by_side
 from silencer.core.adjacency import Array
 
-# The edges that all runs together may visit. On large graphs chance averages out, and two runs do.
-_EDGE_BUDGET = 1_200_000
+# The first two runs are followed by batches that each hide every edge once, as many as this.
+_MOST_RUNS = 3 * FOLDS
+# The edges that further runs may visit, over all their resolutions. On large graphs chance averages
+# out, and two runs do.
+_EDGE_BUDGET = 8_000_000
+# The choice is clear when the runs agree this well, and have hidden this many edges or every one.
+_CLEAR, _ENOUGH_HIDDEN = 0.99, 2000
 # The resolutions fall to 2 to this power.
 _LOWEST = -4.5
 
+#: What a run hid, and the labels and figures of its partition at each resolution.
+Run = tuple[Hidden, list[tuple[Array, Figures]]]
+
 
 @dataclass(frozen=True, eq=False)
-class Scale:
-    """What the runs found at one resolution. The figures are means over the runs."""
+class Scan:
+    edges: LinkedGraph
+    #: The share of its weight that each edge keeps, and the graph of those weights.
+    W: Array
+    silenced: MassGraph
+    #: Each edge's fold. Of the first ten runs, run r hid fold r.
+    folds: Array
+    hidden: list[Hidden]
+    #: From fine to coarse.
+    scales: list[Scale]
+    k: int | None
 
-    resolution: float
-    runs: list[Array]
-    #: The agreement between one run and the next.
-    stability: float
-    #: Modularity on the hidden edges: their share inside communities, less what chance gives.
-    prediction: float
-    #: The chance that two nodes share a community.
-    concentration: float
-    #: The number of communities, and of equal ones whose shares of the degree have their entropy.
-    count: float
-    effective: float
+    @property
+    def default(self) -> int:
+        """The place among the scales of the one that the default level comes from."""
+        return scale_for(self.scales, self.k) if self.k else best_scale(self.scales)
 
 
-def resolutions(network: MassGraph, k: int | None) -> Array:
-    """From communities of a few nodes down to the whole graph, in half octaves.
+def resolutions(edges: LinkedGraph, k: int | None) -> Array:
+    """From where a node of median degree first joins another, down to the whole graph.
 
-    At the fine end the steps are whole octaves. A large network leaves out the resolutions at which
-    a typical node would stay alone, since each of those costs a pass over all its edges.
+    The steps are half octaves, and whole ones at the fine end.
     """
-    smallest = max(8, np.median(np.diff(network.indptr))) if is_large(network) else 8
-    highest = max(len(network.mass) / smallest, k or 0, 4)
+    highest = max(len(edges.linked) / max(8, np.median(np.diff(edges.A.indptr))), k or 0, 4)
     exponents = np.arange(np.ceil(np.log2(highest)), _LOWEST - 0.1, -0.5)
     return 2 ** exponents[(2**exponents < FINE) | (exponents % 1 == 0)]
 
 
 def scan(
-    network: MassGraph, folds: Array, k: int | None, rng: np.random.Generator
-) -> tuple[list[Scale], list[Hidden]]:
-    """The scales from fine to coarse, and what each run hid: run r, the entries of fold r."""
-    steps = resolutions(network, k)
-    count = int(np.clip(_EDGE_BUDGET // len(folds) * 2, 2, FOLDS))
+    edges: LinkedGraph, W: Array, k: int | None, rng: np.random.Generator, whole: bool = False
+) -> Scan:
+    """Scan the graph in which each edge keeps the share `W` of its weight.
 
-    def run(fold: int, rng: np.random.Generator) -> tuple[Hidden, list[Array], Array]:
-        in_fold = np.flatnonzero(folds == fold)
-        hidden, seen = Hidden.of(network, in_fold), network.hiding(in_fold)
-        partitions = coarsen(seen, hidden, steps, rng)
-        found, rows = zip(*((each.labels, each.figures) for each in partitions), strict=True)
-        return hidden, list(found), np.array(rows)
+    With `whole` the only resolution is 0, at which each component is one community.
+    """
+    m = len(W)
+    steps = np.zeros(1) if whole else resolutions(edges, k)
+    silenced, folds = side_by_side(
+        lambda: MassGraph.of(edges.matrix(edges.weights * W)), lambda: deal(m, rng)
+    )
+    runs = in_threads(partial(_run, silenced, edges.by_entry(folds), steps), range(2), rng.spawn(2))
+    # The finest scales cost the most, so further runs leave out those that cannot be chosen.
+    first = first_contender(scales := _scales(steps, runs), k)
+    steps, scales = steps[first:], scales[first:]
+    runs = [(hidden, partitions[first:]) for hidden, partitions in runs]
+    most = min(2 + _EDGE_BUDGET // (m * len(steps)) // 2 * 2, _MOST_RUNS)
+    while len(runs) < most and not _is_clear(scales, k, m):
+        done = len(runs) % FOLDS
+        run = partial(_run, silenced, edges.by_entry(folds if done else deal(m, rng)), steps)
+        batch = range(done, min(FOLDS, done + most - len(runs)))
+        runs += in_threads(run, batch, rng.spawn(len(batch)))
+        scales = _scales(steps, runs)
+    return Scan(edges, W, silenced, folds, [hidden for hidden, _ in runs], scales, k)
 
-    def scale(resolution: float, runs: tuple[Array, ...], means: Array) -> Scale:
-        stability = np.mean([agreement(*pair) for pair in pairwise(runs)])
-        return Scale(float(resolution), list(runs), float(stability), *means)
 
-    hidden, found, figures = zip(*in_threads(run, range(count), rng.spawn(count)), strict=True)
-    return in_threads(scale, steps, zip(*found, strict=True), np.mean(figures, 0)), list(hidden)
+def _run(graph: MassGraph, folds: Array, steps: Array, fold: int, rng: np.random.Generator) -> Run:
+    entries = np.flatnonzero(folds == fold)
+    hidden = Hidden.of(graph, entries)
+    partitions = coarsen(graph.hiding(entries), hidden, steps, rng)
+    return hidden, [(each.labels, each.figures) for each in partitions]
+
+
+def _scales(steps: Array, runs: list[Run]) -> list[Scale]:
+    return in_threads(Scale.of, steps, zip(*(partitions for _, partitions in runs), strict=True))
+
+
+def _is_clear(scales: list[Scale], k: int | None, edges: int) -> bool:
+    """Whether further runs would change nothing: these agree, or none finds any division."""
+    scale = scales[scale_for(scales, k) if k else best_scale(scales)]
+    is_tested = len(scale.runs) >= FOLDS or len(scale.runs) * edges >= FOLDS * _ENOUGH_HIDDEN
+    return is_tested and not 0 < scale.stability <= _CLEAR

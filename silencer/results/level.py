@@ -12,6 +12,9 @@ class Doubt(Enum):
     UNDIVIDED = "undivided"
     CHANCE = "random"
     UNSTABLE = "unstable"
+    ATTRIBUTES = "from attributes alone"
+    #: Too near a threshold to say either way.
+    TENTATIVE = "tentative"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,13 @@ class Level:
     #: For each community, its mean Jaccard index with its best match in those runs.
     community_stability: Array
     doubt: Doubt | None
+    #: How well the graph supports its scale, where the best scale has 1.
+    support: float = 1.0
+
+    @property
+    def has_structure(self) -> bool | None:
+        """None for a tentative verdict."""
+        return None if self.doubt is Doubt.TENTATIVE else self.doubt is None
 
     @property
     def n_communities(self) -> int:

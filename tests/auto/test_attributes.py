@@ -1,7 +1,9 @@
 """Attributes as a second witness: they help where they can, and elsewhere do no harm."""
 
 from dataclasses import replace
+from functools import partial
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
@@ -12,14 +14,13 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from silencer.auto import Auto
 from silencer.auto.attribute_ties import AttributeTies
-from silencer.auto.edges import LinkedGraph
 from silencer.auto.neighbours import nearest
 from silencer.core.graph import edge_list, from_edges
 from silencer.measurer import Decoys
 from silencer.measurer.likeness import embed, likeness, unit_rows
 from silencer.method import run_method
 from silencer.noise.random import Add
-from tests.support.graphs import equal_blocks, planted
+from tests.support.graphs import equal_blocks, graph_of, planted
 
 
 def detect(graph, attributes, k=None):
@@ -54,9 +55,9 @@ def test_the_neighbours_are_near_ones():
 def test_the_column_that_goes_with_the_edges_is_picked_out():
     graph, rng = planted([200, 200], 0.05, 0.005), np.random.default_rng(0)
     table = np.column_stack([2 * graph.truth - 1.0, rng.normal(size=(400, 12))])
-    kinship = AttributeTies.of(replace(graph, attributes=table), LinkedGraph(graph.adjacency), rng)
-    assert kinship.strength == 1
-    assert abs(np.corrcoef(kinship.relevant[:, -1], graph.truth)[0, 1]) > 0.95
+    ties = AttributeTies.of(replace(graph, attributes=table), rng)
+    assert ties.strength == 1
+    assert abs(np.corrcoef(ties.relevant[:, -1], graph.truth)[0, 1]) > 0.95
 
 
 @pytest.mark.parametrize("k", [None, 4])
@@ -117,3 +118,31 @@ def test_attributes_show_false_edges_that_paths_cannot():
 def test_attributes_mend_the_fragments_that_noise_leaves(dataset):
     graph = Add(1.0).apply(dataset("cora"), 0).graph
     assert adjusted_rand_score(graph.truth, detect(graph, graph.attributes).labels) > 0.3
+
+
+@pytest.mark.parametrize("kind", ["degree", "closeness", "layout"])
+def test_a_random_graph_is_not_vouched_for_by_attributes_made_from_it(kind):
+    for seed in range(3):
+        network = nx.gnm_random_graph(200, 600, seed)
+        values = {
+            "degree": nx.degree_centrality,
+            "closeness": nx.closeness_centrality,
+            "layout": partial(nx.spring_layout, seed=seed),
+        }[kind](network)
+        result = detect(
+            graph_of(network), np.array([values[i] for i in range(200)]).reshape(200, -1)
+        )
+        assert result.has_structure is False
+        assert ("attributes alone" in repr(result)) == (result.measures["attribute_weight"] > 0)
+
+
+@pytest.mark.parametrize("own_category", [False, True])
+def test_a_node_without_edges_is_placed_surely_only_by_a_telling_attribute(own_category):
+    graph, rng = planted([60] * 3, 0.3, 0.01), np.random.default_rng(0)
+    # The fourth category occurs in every block, and the fifth in none.
+    category = np.where(rng.random(180) < 0.3, 3, graph.truth)
+    category[:5], category[5:10] = graph.truth[:5], 3 + own_category
+    i, j, _ = edge_list(graph.adjacency)
+    graph = replace(graph, adjacency=from_edges(180, i[i >= 10], j[i >= 10]))
+    result = detect(graph, csr_array(np.eye(5)[category]))
+    assert result.confidence[:5].min() > 0.8 and result.confidence[5:10].max() < 0.6

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import networkx as nx
@@ -161,15 +162,16 @@ def test_injected_edges_are_found_and_counted():
 
 
 def test_silencing_helps_under_noise_and_confidence_marks_the_errors(dataset):
-    graph = Add(1.0).apply(dataset("cora"), 0).graph
-    on, off = detect(graph, 7), detect(graph, 7, silence=False)
-    sure = on.confidence > np.median(on.confidence)
-
-    def score(result, nodes=slice(None)):
-        return adjusted_rand_score(graph.truth[nodes], result.labels[nodes])
-
-    assert score(on) > score(off) + 0.03
-    assert score(on, sure) > 2 * score(on, ~sure)
+    scores = []
+    for seed in range(3):
+        graph = Add(1.0).apply(dataset("cora"), seed).graph
+        on, off = detect(graph, 7, seed), detect(graph, 7, seed, silence=False)
+        sure = on.confidence > np.median(on.confidence)
+        cases = (on, slice(None)), (off, slice(None)), (on, sure), (on, ~sure)
+        scores.append([adjusted_rand_score(graph.truth[at], r.labels[at]) for r, at in cases])
+    silenced, unsilenced, sure, unsure = np.mean(scores, axis=0)
+    assert silenced > unsilenced + 0.03
+    assert sure > 2 * unsure
 
 
 @pytest.mark.parametrize("silence", [True, False])
@@ -187,7 +189,7 @@ def test_the_result_does_not_depend_on_threads(dataset, monkeypatch):
     results = []
     for count in 1, 3:
         monkeypatch.setattr(threads, "_THREADS", count)
-        with threads.ThreadPoolExecutor(count) as pool:
+        with ThreadPoolExecutor(count) as pool:
             monkeypatch.setattr(threads, "_pool", lambda process, pool=pool: pool)
             results.append(detect(dataset("cora"), seed=3))
     assert np.array_equal(results[0].labels, results[1].labels)

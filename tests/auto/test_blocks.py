@@ -1,9 +1,9 @@
 """A sweep over block models: sizes, k, balance and density, with k and without."""
 
 import pytest
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
-from silencer.auto import Auto, louvain
+from silencer.auto import Auto
 from silencer.baselines.spectral import Spectral
 from silencer.datasets.generators import lfr
 from silencer.method import run_method
@@ -35,14 +35,16 @@ CASES = [(name, seed) for name in QUICK for seed in range(2)] + [
 
 @pytest.mark.parametrize("k_given", [True, False])
 @pytest.mark.parametrize(("name", "seed"), CASES)
-def test_blocks_are_recovered_and_their_own_edges_are_not_suspect(name, seed, k_given):
+def test_blocks_are_recovered_and_the_edges_between_them_are_the_doubtful_ones(name, seed, k_given):
     draw, least = (QUICK | SLOW)[name]
     graph = draw(seed)
     result = run_method(Auto(), graph, graph.n_classes if k_given else None, seed)
     assert adjusted_rand_score(graph.truth, result.labels) >= least
     assert result.has_structure is True
     noise = result.edge_noise
-    assert (noise.data[graph.truth[noise.row] == graph.truth[noise.col]] > 0.5).mean() < 0.05
+    between = graph.truth[noise.row] != graph.truth[noise.col]
+    assert (noise.data[~between] > 0.5).mean() < 0.05
+    assert roc_auc_score(between, noise.data) > 0.7
 
 
 @pytest.mark.parametrize("size", [2500, pytest.param(25_000, marks=pytest.mark.system)])
@@ -53,16 +55,6 @@ def test_barely_detectable_blocks_are_found_as_well_as_by_spectral_clustering(si
     assert adjusted_rand_score(graph.truth, ours) > adjusted_rand_score(graph.truth, theirs) - 0.05
 
 
-@pytest.mark.parametrize("name", ["four sizes", "thirty", "two sparse", "bipartite"])
-def test_the_short_cuts_of_a_large_network_lose_no_blocks(name, monkeypatch):
-    monkeypatch.setattr(louvain, "_LARGE", 2000)
-    draw, least = QUICK[name]
-    graph = draw(0)
-    assert adjusted_rand_score(graph.truth, run_method(Auto(), graph, None, 0).labels) >= least
-
-
-@pytest.mark.parametrize("large", [False, True])
-def test_lfr_under_noise_is_exact(large, monkeypatch):
-    monkeypatch.setattr(louvain, "_LARGE", 2000 if large else 10**9)
+def test_lfr_under_noise_is_exact():
     graph = Add(0.25).apply(lfr(2000, 0.3), 0).graph
     assert adjusted_rand_score(graph.truth, run_method(Auto(), graph, None, 0).labels) == 1

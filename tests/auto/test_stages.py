@@ -5,18 +5,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import eye_array, triu
-from scipy.stats import entropy
 from sklearn.metrics import adjusted_rand_score
 
-from silencer.auto import choice, labels, trust
+from silencer.auto import labels
 from silencer.auto.agreement import agreement, best_match
 from silencer.auto.consensus import Votes, consensus
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.holdout import FOLDS
-from silencer.auto.louvain import MassGraph, louvain, merge, restless
+from silencer.auto.louvain import MassGraph, is_improvable, louvain, merge
 from silencer.auto.partition import Partition
-from silencer.auto.scan import Scale, scan
+from silencer.auto.scan import scan
 from silencer.auto.spectrum import leading_vectors
 from silencer.core.graph import edge_list, from_edges
 from tests.support.graphs import planted, random_adjacency
@@ -56,7 +53,7 @@ def test_a_sample_shows_whether_nodes_would_move():
     graph = planted([50] * 200, 0.3, 1e-4)
     network, wrong = MassGraph.of(graph.adjacency), graph.truth.copy()
     wrong[np.random.default_rng(0).choice(10_000, 200)] = 0
-    assert restless(network, wrong, 10) and not restless(network, graph.truth, 10)
+    assert is_improvable(network, wrong, 10) and not is_improvable(network, graph.truth, 10)
 
 
 def test_leading_vectors_span_those_of_the_dense_matrix():
@@ -78,15 +75,12 @@ def test_the_vectors_of_a_merged_network_are_those_of_its_blocks():
 
 
 @given(seeds)
-def test_edges_are_listed_as_edge_list_does_whatever_form_the_matrix_has(seed):
+def test_values_follow_their_edges_into_a_matrix(seed):
     A, rng = random_adjacency(seed, m=25)
-    upper, looped = triu(A, format="csr"), A + eye_array(30, format="csr")
-    for form in A, upper, looped:
-        edges = LinkedGraph(form)
-        assert np.array_equal(edges.ends, edge_list(A)[:2])
-        values = rng.random(len(edges.weights))
-        expected = from_edges(30, *edges.ends, values)[edges.linked][:, edges.linked]
-        assert np.allclose(edges.matrix(values).toarray(), expected.toarray())
+    edges, values = LinkedGraph(A), rng.random(25)
+    assert np.array_equal(edges.ends, edge_list(A)[:2])
+    expected = from_edges(30, *edges.ends, values)[edges.linked][:, edges.linked]
+    assert np.allclose(edges.matrix(values).toarray(), expected.toarray())
 
 
 @given(seeds)
@@ -99,94 +93,23 @@ def test_agreement_is_the_adjusted_rand_index_and_best_match_the_jaccard_index(s
     assert best_match(a, b) == pytest.approx(expected)
 
 
-@pytest.fixture(scope="module")
-def scanned():
-    edges, rng = LinkedGraph(planted([15] * 4, 0.3, 0.03).adjacency), np.random.default_rng(0)
-    folds = rng.permutation(len(edges.weights)) % FOLDS
-    network = MassGraph.of(edges.matrix(edges.weights))
-    return edges, folds, network, *scan(network, edges.by_entry(folds), None, rng)
+def test_a_scale_predicts_as_much_as_its_blocks_hold():
+    graph = planted([100] * 4, 0.3, 0.025)
+    edges = LinkedGraph(graph.adjacency)
+    found = scan(edges, np.ones(len(edges.weights)), None, np.random.default_rng(0))
+    scale, (i, j) = found.scales[found.default], edges.ends
+    assert all(adjusted_rand_score(graph.truth, run) == 1 for run in scale.runs)
+    inside = np.mean(graph.truth[i] == graph.truth[j])
+    assert scale.prediction == pytest.approx(inside - 1 / 4, abs=0.02)
 
 
-def hidden_and_seen(edges, folds, fold):
-    seen, hidden = (edges.matrix((folds == fold) == side).toarray() for side in (False, True))
-    anchored = seen.any(axis=1)
-    return hidden * np.outer(anchored, anchored), seen
-
-
-def test_a_scales_figures_are_those_of_its_runs(scanned):
-    edges, folds, _, scales, _ = scanned
-    for scale in scales[:10]:
-        figures = []
-        for fold, run in enumerate(scale.runs):
-            hidden, seen = hidden_and_seen(edges, folds, fold)
-            volumes = np.bincount(run, seen.sum(axis=1)) / seen.sum()
-            together = run[:, None] == run
-            predicted = FOLDS * (hidden * (together - volumes[run])).sum() / (seen.sum() / 0.9)
-            figures.append([predicted, together.mean(), len(sets(run)), np.exp(entropy(volumes))])
-        found = scale.prediction, scale.concentration, scale.count, scale.effective
-        assert found == pytest.approx(np.mean(figures, axis=0), rel=0.02, abs=0.002)
-        if scale.concentration < 0.9:
-            pairs = map(adjusted_rand_score, scale.runs, scale.runs[1:])
-            assert scale.stability == pytest.approx(np.mean(list(pairs)))
-
-
-def test_the_test_against_chance_is_a_z_test_on_the_hidden_edges(scanned):
-    edges, folds, network, scales, hidden = scanned
-    rng, outcomes = np.random.default_rng(0), set()
-    for runs in [scale.runs for scale in scales] + [list(rng.integers(3, size=(FOLDS, 60)))]:
-        lift = room = variance = 0
-        for fold, run in enumerate(runs):
-            for i, j in zip(*hidden_and_seen(edges, folds, fold)[0].nonzero(), strict=True):
-                chance, say = network.mass[run == run[i]].sum(), 1 / network.mass[i]
-                lift += say * ((run[i] == run[j]) - chance)
-                room += say * (1 - chance)
-                variance += 2 * say**2 * chance * (1 - chance)
-        if room > 1:
-            expected = bool(lift > 0.05 * room and lift > 3 * variance**0.5)
-            assert trust.predicts(runs, hidden, network.mass) is expected
-            outcomes.add(expected)
-    assert outcomes == {True, False}
-
-
-def made_up(stability, prediction, counts):
-    """Scales of equal communities on 1,200 nodes."""
-    return [
-        Scale(1.0, [np.arange(1200) * count // 1200], s, p, 1 / count, count, count)
-        for s, p, count in zip(stability, prediction, counts, strict=True)
-    ]
-
-
-@given(seeds)
-def test_the_best_scale_has_the_highest_mean_merit(seed):
-    rng, counts = np.random.default_rng(seed), [200, 100, 50, 20, 10, 5, 3, 2]
-    stability, prediction = rng.uniform(0.1, 0.9, (2, 8))
-    raw = [
-        s * (p / max(prediction)) ** (1 / 6 + 2 / count**2)
-        for s, p, count in zip(stability, prediction, counts, strict=True)
-    ]
-    weights = [[{0: 6, 1: 4, 2: 1}.get(abs(a - b), 0) for b in range(8)] for a in range(8)]
-    means = [np.average(raw, weights=row) for row in weights]
-    scales = made_up(stability, prediction, counts)
-    assert choice.best_scale(scales, 10**9) == np.argmax(means)
-    assert choice.best_scale(scales, 400) == max(
-        i for i in range(8) if means[i] >= 0.9 * max(means)
-    )
-
-
-def test_a_firm_scale_wins_over_a_coarser_one_and_k_over_both():
-    counts = [300, 100, 40, 12, 10, 4, 4, 4, 4]
-    scales = made_up([0.2, 0.2, 0.2, 0.995, 0.6, 0.995, 0.995, 0.995, 0.995], [0.5] * 9, counts)
-    assert counts[choice.best_scale(scales, 10**6)] == 12
-    assert [counts[choice.scale_for(scales, k)] for k in (4, 35, 100)] == [4, 40, 100]
-
-
-def test_levels_differ_from_each_other_and_are_at_most_five():
-    counts = [400, 300, 100, 90, 30, 12, 12, 5, 2]
-    scales = made_up([0.9] * 9, [0.5] * 9, counts)
-    steps = choice.level_scales(scales, 4)
-    assert 4 in steps and len(steps) == 5
-    runs = [scales[step].runs[0] for step in steps]
-    assert max(map(adjusted_rand_score, runs, runs[1:])) < 0.6
+def test_runs_are_added_only_while_they_disagree():
+    counts = []
+    for inside in 0.2, 0.03:
+        edges = LinkedGraph(planted([300] * 3, inside, 0.012).adjacency)
+        found = scan(edges, np.ones(len(edges.weights)), None, np.random.default_rng(0))
+        counts.append(len(found.hidden))
+    assert counts[0] == 2 and counts[1] > 10
 
 
 @given(seeds)
@@ -199,13 +122,13 @@ def test_pooled_votes_are_the_largest_entries_of_the_product(seed):
     assert np.allclose(named[votes.values > 0], votes.values[votes.values > 0])
 
 
-@given(seeds)
-def test_the_consensus_of_faulty_copies_is_the_original(seed):
+@given(seeds, st.sampled_from([None, 4]))
+def test_the_consensus_of_faulty_copies_is_the_original(seed, k):
     graph, rng = planted([25] * 4, 0.5, 0.02, seed), np.random.default_rng(seed)
     wrong = rng.random((15, 100)) < 0.15
     copies = np.where(wrong, rng.integers(4, size=wrong.shape), graph.truth)
     runs = [rng.permutation(4).astype(np.uint32)[copy] for copy in copies]
-    votes = consensus(graph.adjacency.astype(np.float32), runs, runs[:2], 4)
+    votes = consensus(graph.adjacency.astype(np.float32), runs, 2, k)
     assert adjusted_rand_score(graph.truth, votes.labels[:, 0]) == 1
 
 

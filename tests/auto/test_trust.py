@@ -12,7 +12,7 @@ from silencer.core.graph import Graph, from_edges
 from silencer.datasets import NAMES, REAL_SUITE
 from silencer.method import run_method
 from silencer.results.display.summary import verdict
-from tests.support.graphs import graph_of, planted
+from tests.support.graphs import equal_blocks, graph_of, planted
 
 
 def detect(graph, k=None, seed=0):
@@ -55,7 +55,7 @@ def same_degrees_as_a_scale_free_graph(seed):
     ],
 )
 def test_graphs_without_communities_are_not_vouched_for(draw):
-    assert sum(detect(draw(seed), seed=seed).has_structure for seed in range(10)) <= 1
+    assert sum(bool(detect(draw(seed), seed=seed).has_structure) for seed in range(10)) <= 1
 
 
 def test_a_partition_of_noise_is_called_unstable():
@@ -93,3 +93,14 @@ def test_a_real_community_is_more_stable_than_pieces_of_a_random_graph():
     stability = result.communities.stability.sort_index().to_numpy()
     real = np.array(blocks) < 2
     assert stability[real].min() > 0.9 > 0.6 > stability[~real].max()
+
+
+@pytest.mark.parametrize("inside", [0.6, 0.66, 0.72, 0.78])
+def test_no_seed_vouches_for_what_another_rejects(inside):
+    graph = equal_blocks(2, 150, 8, inside)
+    assert not {True, False} <= {detect(graph, seed=seed).has_structure for seed in range(5)}
+
+
+def test_a_close_choice_between_levels_is_mentioned_and_a_clear_one_is_not(dataset):
+    assert "about as well supported" in repr(detect(dataset("citeseer")))
+    assert "about as well supported" not in repr(detect(planted([40] * 4, 0.5, 0.02)))

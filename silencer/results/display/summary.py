@@ -18,7 +18,13 @@ _VERDICTS = {
     "so do not rely on it.",
     Doubt.UNSTABLE: "The structure is unstable ({stability:.2f}): it changes when a tenth of the "
     "edges is hidden, so do not rely on it.",
+    Doubt.ATTRIBUTES: "The groups come from the attributes alone: the edges have no more structure "
+    "than a random graph's with the same degrees.",
+    Doubt.TENTATIVE: "The structure is tentative (stability {stability:.2f}): the evidence is near "
+    "the threshold, so check it before you rely on it.",
 }
+# Another level is about as well supported as the one shown if it has this share of its support.
+_AS_GOOD = 0.95
 
 
 def suspects(result: Findings) -> tuple[Array, Array]:
@@ -48,6 +54,7 @@ def verdict(graph: Graph | None, result: Findings) -> list[str]:
     if result.hierarchy:
         level = result.hierarchy[result.level]
         sentences.append(_VERDICTS[level.doubt].format(stability=level.stability))
+        sentences += _rival_level(result)
     elif result.has_structure is not None:
         sentences.append(_FOUND if result.has_structure else _VERDICTS[Doubt.CHANCE])
     if "k" in result.notes:
@@ -67,6 +74,23 @@ def verdict(graph: Graph | None, result: Findings) -> list[str]:
         suspect = counted(len(suspects(result)[0]), "suspect edge")
         sentences.append(f"Estimated noise: {result.noise_share:.0%} of the edges; {suspect}.")
     return sentences
+
+
+def _rival_level(result: Findings) -> list[str]:
+    """A sentence on the best other level, if the choice between the two is close."""
+    shown = result.hierarchy[result.level]
+    others = [
+        (level.support, n, level) for n, level in enumerate(result.hierarchy) if level is not shown
+    ]
+    support, number, level = max(others, default=(0, 0, shown))
+    if (
+        not _AS_GOOD * shown.support < support < shown.support / _AS_GOOD
+        or level.has_structure is False
+    ):
+        return []
+    return [
+        f"Level {number}, with {_communities(level.n_communities)}, is about as well supported."
+    ]
 
 
 def levels(result: Findings) -> list[str]:

@@ -73,7 +73,7 @@ def _at_each_level(result: Findings) -> list[Findings]:
             result,
             labels=level.labels,
             confidence=level.confidence,
-            has_structure=level.doubt is None,
+            has_structure=level.has_structure,
             level=number,
         )
         for number, level in enumerate(result.hierarchy)

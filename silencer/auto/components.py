@@ -1,0 +1,135 @@
+"""A graph's components, each decided by its own edges, and their results put together again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from silencer.auto.labels import by_size, pieces
+from silencer.auto.measuring import Measured
+from silencer.core.adjacency import Array
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.results.level import Level
+
+# So many of the largest components are scanned one by one, if they have this many edges. The
+# others are pooled, and each is one community unless it has firm parts.
+_MOST_SCANNED, _FEWEST_EDGES = 16, 20
+# Components are communities worth vouching for if this share of their edges closes a cycle. In a
+# random graph, all but the largest are trees.
+_CYCLES = 0.1
+
+
+class Part(NamedTuple):
+    """One component, or the pool of the small ones, or a whole graph."""
+
+    graph: Graph
+    #: The positions of its nodes in the whole graph, in ascending order.
+    positions: Array
+    is_pool: bool = False
+
+    @classmethod
+    def whole(cls, graph: Graph) -> "Part":
+        return cls(graph, np.arange(graph.n_nodes))
+
+
+def parts_of(graph: Graph) -> list[Part]:
+    """The largest components, the largest first, and then the pool of any others."""
+    A = graph.sparse("auto")
+    component = pieces(A, np.zeros(graph.n_nodes, np.int32))
+    edges = np.bincount(component, np.diff(A.indptr)) / 2
+    if np.count_nonzero(edges) == 1:
+        return [Part.whole(graph)]
+    largest, *others = np.argsort(-edges, kind="stable")[:_MOST_SCANNED]
+    scanned = [largest, *(c for c in others if edges[c] >= _FEWEST_EDGES)]
+    members = [np.flatnonzero(component == c) for c in scanned]
+    parts = [Part(graph.subgraph(nodes), nodes) for nodes in members]
+    edges[scanned] = 0
+    rest = np.flatnonzero(edges[component])
+    return [*parts, Part(graph.subgraph(rest), rest, is_pool=True)] if len(rest) else parts
+
+
+def joined_levels(
+    graph: Graph, parts: Sequence[Part], found: Sequence[tuple[list[Level], int]]
+) -> tuple[list[Level], int]:
+    """The largest component's levels, with the others' at the same distance from the default."""
+    if len(parts) == 1:
+        return found[0]
+    (main, default), joined = found[0], []
+    for number, level in enumerate(main):
+        labels, confidence = np.full(graph.n_nodes, -1), np.zeros(graph.n_nodes)
+        each: list[float] = []
+        for part, (levels, own_default) in zip(parts, found, strict=True):
+            own = levels[np.clip(own_default + number - default, 0, len(levels) - 1)]
+            labels[part.positions], confidence[part.positions] = (
+                own.labels + len(each),
+                own.confidence,
+            )
+            each += own.community_stability.tolist()
+        ranked, stability = by_size(labels), np.empty(len(each))
+        stability[ranked[labels >= 0]] = np.array(each)[labels[labels >= 0]]
+        if level.n_communities == 1 and _are_cohesive(parts[1:]):
+            level = replace(level, stability=1.0, doubt=None)
+        joined.append(
+            replace(level, labels=ranked, confidence=confidence, community_stability=stability)
+        )
+    return joined, default
+
+
+def _are_cohesive(others: Sequence[Part]) -> bool:
+    """Whether the other components divide a graph whose largest one is a single community."""
+    graphs = [part.graph.sparse("auto") for part in others]
+    nodes, edges = sum(A.shape[0] for A in graphs), sum(A.nnz // 2 for A in graphs)
+    count = sum(pieces(A, np.zeros(A.shape[0], np.int32)).max() + 1 for A in graphs)
+    return edges - nodes + count > _CYCLES * edges
+
+
+def joined_silencing(
+    graph: Graph, parts: Sequence[Part], found: Sequence[Measured]
+) -> tuple[dict[str, float], Callable[[], csr_array]]:
+    """The figures that a run logs of the first pass, and a function that builds 1 - W."""
+    Ws, figures = [each.W for each in found], [each.figures for each in found]
+    sizes = [len(W) for W in Ws]
+
+    def silenced() -> csr_array:
+        sources, targets, _ = edge_list(graph.sparse("auto"))
+        W = _by_edge(parts, sources)(Ws)
+        return from_edges(graph.n_nodes, sources, targets, 1 - W).astype(np.float32)
+
+    means = {name: np.average([f[name] for f in figures], weights=sizes) for name in figures[0]}
+    return means, silenced
+
+
+def joined_noise(
+    graph: Graph, parts: Sequence[Part], found: Sequence[dict[str, Any]]
+) -> dict[str, Any]:
+    """The fields of a `Result` that describe the noise, from those of the parts."""
+    if len(parts) == 1:
+        return found[0]
+    sources, targets, _ = edge_list(graph.sparse("auto"))
+    by_edge = _by_edge(parts, sources)
+    probability = by_edge([noise["edge_noise"].data for noise in found])
+    nothing = [np.zeros(noise["edge_noise"].nnz, np.float32) for noise in found]
+    drivers = [noise["edge_drivers"] for noise in found]
+    return {
+        "edge_noise": coo_array((probability, (sources, targets)), (graph.n_nodes,) * 2),
+        "edge_drivers": {
+            kind: by_edge(
+                [each.get(kind, zero) for each, zero in zip(drivers, nothing, strict=True)]
+            )
+            for kind in dict.fromkeys(kind for each in drivers for kind in each)
+        },
+        "noise_share": float(probability.mean()),
+    }
+
+
+def _by_edge(parts: Sequence[Part], sources: Array) -> Callable[[Sequence[Array]], Array]:
+    """A function that puts the values of the parts' edges into the order of the whole graph's."""
+    owner = np.zeros(max(part.positions[-1] for part in parts) + 1, np.int8)
+    for number, part in enumerate(parts):
+        owner[part.positions] = number
+    # Within a part, the edges already have that order.
+    order = np.empty(len(sources), np.intp)
+    order[np.argsort(owner[sources], kind="stable")] = np.arange(len(sources))
+    return lambda values: np.concatenate(values)[order]

@@ -1,0 +1,148 @@
+"""Where one resolution does not suit the whole graph, each part answers for itself.
+
+A resolution that keeps small communities apart can shatter a large one, and one that keeps the
+large one whole can join the small ones. Hidden edges show both faults.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from silencer.auto.agreement import best_match
+from silencer.auto.edges import LinkedGraph
+from silencer.auto.holdout import FOLDS, Hidden, Lift, deal
+from silencer.auto.labels import pieces, within
+from silencer.auto.louvain import MassGraph, compact, louvain
+from silencer.auto.scale import Scale, stability
+from silencer.auto.scan import Scan
+from silencer.compute.threads import in_threads
+from silencer.core.adjacency import Array
+
+# A community that holds less than this share of its members' hidden edges may be a fragment.
+_FRAGMENT = 0.6
+# The lift of fragments is not significantly above this, which silencing alone can give them: the
+# weights were set with the hidden edges in sight.
+_NO_LIFT = 0.02
+# That is believed only where the runs have cut so many of the hidden edges that the parent holds.
+_ENOUGH_CUT = 100
+# A community is searched for parts at this resolution, at which a uniform one stays whole.
+_RESOLUTION = 0.5
+# Parts are firm when all runs find them this exactly, and when they hold this share of the hidden
+# edges beyond chance, by this many standard errors.
+_FIRM, _HIGH_LIFT, _SIGNIFICANT = 0.95, 0.6, 3
+
+
+def mended(scan: Scan, step: int) -> Scale:
+    """The scale at `step`, with the runs of a coarser one wherever a community is in fragments.
+
+    A split stands only if it predicts the hidden edges inside its parent better than the degrees.
+    """
+    scale = scan.scales[step]
+    runs, hidden = scale.runs, scan.hidden[:FOLDS]
+    loose = _is_loose(runs, hidden)
+    for coarser in scan.scales[step + 1 :]:
+        if not loose.any():
+            break
+        shattered = _is_shattered(runs, coarser.runs, hidden, loose, scan.silenced.mass)
+        if shattered.any():
+            pairs = zip(runs, coarser.runs, strict=True)
+            runs = [compact(np.where(shattered, b + len(a), a)) for a, b in pairs]
+            loose = _is_loose(runs, hidden)
+    return scale if runs is scale.runs else replace(scale, runs=runs, stability=stability(runs))
+
+
+def _is_loose(runs: Sequence[Array], hidden: Sequence[Hidden]) -> Array:
+    """For each node, whether its community loses so many hidden edges that it may be a fragment."""
+    labels = runs[0]
+    columns = [
+        (labels[i], w, run[i] == run[j], 0 * w)
+        for run, (i, j, w) in zip(runs, hidden, strict=False)
+    ]
+    return ~Lift.of(columns, labels.max() + 1).exceeds(_FRAGMENT, 0)[labels]
+
+
+def _is_shattered(
+    runs: Sequence[Array],
+    coarser: Sequence[Array],
+    hidden: Sequence[Hidden],
+    loose: Array,
+    mass: Array,
+) -> Array:
+    """For each node, whether it lies in a fragment of its community in the `coarser` runs.
+
+    That parent must win back a large share of the hidden edges that the `loose` nodes lost.
+    """
+    parents, count, mass = coarser[0], coarser[0].max() + 1, mass * loose
+    columns, cut, every = [], np.zeros(count), np.zeros(count)
+    for fine, coarse, (i, j, weights) in zip(runs, coarser, hidden, strict=False):
+        every += np.bincount(parents[i], loose[i], count)
+        held = (coarse[i] == coarse[j]) & loose[i] & loose[j]
+        i, j, weights = i[held], j[held], weights[held]
+        chance = np.bincount(fine, mass)[fine[i]] / np.bincount(coarse, mass)[coarse[i]]
+        columns.append((parents[i], weights, fine[i] == fine[j], chance))
+        cut += np.bincount(parents[i], fine[i] != fine[j], count)
+    # Each hidden edge is listed in both directions.
+    is_cut = cut > np.maximum(2 * _ENOUGH_CUT, (1 - _FRAGMENT) * every)
+    return (is_cut & ~Lift.of(columns, count).exceeds(_NO_LIFT, _SIGNIFICANT))[parents] & loose
+
+
+def split(A: csr_array, labels: Array, runs: int, rng: np.random.Generator) -> Array:
+    """`labels`, with each community that every run cuts in the same place replaced by its parts."""
+    nodes, labels = np.arange(len(labels)), labels.copy()
+    while True:
+        A = within(A, labels[nodes])
+        parts = _firm_parts(A, labels[nodes], runs, rng)
+        if (parts < 0).all():
+            return labels
+        A, nodes = A[parts >= 0][:, parts >= 0], nodes[parts >= 0]
+        labels[nodes] = labels.max() + 1 + compact(parts[parts >= 0])
+
+
+def _firm_parts(A: csr_array, labels: Array, runs: int, rng: np.random.Generator) -> Array:
+    """Each node's part, or -1 in a community without firm ones. `A` has the edges inside them."""
+    found = np.full(len(labels), -1)
+    if not A.nnz:
+        return found
+    graph = MassGraph.of(A)
+    parts = louvain(_one_by_one(graph, labels), _RESOLUTION, rng)
+    # Only where the parts hold the edges that were seen are runs spent on those that were not.
+    nodes = np.flatnonzero(_hold(graph, labels, [parts], [Hidden.every(graph)]))
+    if not len(nodes):
+        return found
+    edges, labels, parts = LinkedGraph(A[nodes][:, nodes]), labels[nodes], compact(parts[nodes])
+    graph = MassGraph.of(edges.A)
+    folds = edges.by_entry(deal(len(edges.weights), rng))
+    run = partial(_run, graph, labels, folds)
+    cuts, hidden = zip(*in_threads(run, range(runs), rng.spawn(runs)), strict=True)
+    match = np.mean([best_match(parts, cut) for cut in cuts], axis=0)[parts]
+    firm = _hold(graph, labels, cuts, hidden) & ~np.isin(labels, labels[match < _FIRM])
+    found[nodes[firm]] = pieces(edges.A, parts)[firm]
+    return found
+
+
+def _run(
+    graph: MassGraph, labels: Array, folds: Array, fold: int, rng: np.random.Generator
+) -> tuple[Array, Hidden]:
+    entries = np.flatnonzero(folds == fold)
+    seen = _one_by_one(graph.hiding(entries), labels)
+    return louvain(seen, _RESOLUTION, rng), Hidden.of(graph, entries)
+
+
+def _one_by_one(graph: MassGraph, labels: Array) -> MassGraph:
+    """With masses that give each community the modularity that it would have as a whole graph."""
+    return graph._replace(
+        mass=graph.mass / np.sqrt(np.bincount(labels, graph.mass) + 1e-30)[labels]
+    )
+
+
+def _hold(graph: MassGraph, labels: Array, cuts: Sequence[Array], edges: Sequence[Hidden]) -> Array:
+    """For each node, whether its community's parts in each of the `cuts` hold that cut's edges."""
+    volumes, columns = np.bincount(labels, graph.mass), []
+    for cut, (i, j, weights) in zip(cuts, edges, strict=True):
+        chance = np.bincount(cut, graph.mass)[cut[i]] / volumes[labels[i]]
+        columns.append((labels[i], weights, cut[i] == cut[j], chance))
+    lift = Lift.of(columns, len(volumes))
+    return lift.exceeds(_HIGH_LIFT, _SIGNIFICANT)[labels]
