@@ -24,6 +24,7 @@ METHODS = {
     "leiden": "baselines.leiden:Leiden",
     "infomap": "baselines.infomap:Infomap",
     "infomap_directed": "baselines.infomap:DirectedInfomap",
+    "slpa": "baselines.slpa:SLPA",
     "spectral": "baselines.spectral:Spectral",
     "kmeans": "baselines.kmeans:KMeans",
     "smoothed_kmeans": "baselines.smoothed_kmeans:SmoothedKMeans",

@@ -17,10 +17,12 @@ from silencer.reader_arguments import add_reader_arguments
 _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
   silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
+  silencer detect edges.csv -o communities.csv --missing next.csv --memberships groups.csv
   silencer detect edges.csv --level fine -o communities.csv
   silencer detect edges.csv --attributes nodes.csv -o communities.csv
   silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf
   silencer detect graph.gml -k 12 --method silencer --truth classes.csv"""
+_TOP = 100
 
 log = logging.getLogger("silencer")
 
@@ -74,6 +76,9 @@ def _detect(
     output: Path | None,
     edges: Path | None,
     cleaned: Path | None,
+    missing: Path | None,
+    top: int | None,
+    memberships: Path | None,
     html: Path | None,
     k: int | None,
     seed: int,
@@ -83,11 +88,12 @@ def _detect(
     **reading: Any,
 ) -> None:
     require(k is None or k >= 1, f"-k must be 1 or more, not {k}")
+    require(top is None or missing, "--top needs --missing, the file for the suggestions")
+    require(top is None or top >= 1, f"--top must be 1 or more, not {top}")
     table = reading.get("attributes")
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
-    _check_outputs(
-        [*filter(None, [output, edges, cleaned, html])], [*filter(None, inputs)], not output
-    )
+    outputs = [output, edges, cleaned, missing, memberships, html]
+    _check_outputs([*filter(None, outputs)], [*filter(None, inputs)], not output)
 
     from silencer.io import read_graph
     from silencer.io.drafts import write_files
@@ -118,6 +124,13 @@ def _detect(
         kept = result.cleaned()
         log.info("Cleaned: %s", kept.summary)
         contents.append((cleaned, files.cleaned_file(result, kept, cleaned)))
+    if missing:
+        for line in result.suggestions.verdict():
+            log.info("%s", line)
+        pairs = result.suggestions.likeliest(top or _TOP)
+        contents.append((missing, files.pairs_file(result, pairs)))
+    if memberships:
+        contents.append((memberships, files.memberships_file(result)))
     if html:
         from silencer.results.display.page.report import render
 
@@ -240,6 +253,19 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         metavar="FILE",
         help="the graph without its suspect edges, as CSV, .graphml or .gexf",
+    )
+    add(
+        "--missing",
+        type=Path,
+        metavar="FILE",
+        help="the pairs that most likely lack an edge as CSV, each with a score and a reason",
+    )
+    add("--top", type=int, metavar="N", help=f"how many pairs --missing lists (default: {_TOP})")
+    add(
+        "--memberships",
+        type=Path,
+        metavar="FILE",
+        help="each node's own community and any others that it belongs to, as CSV",
     )
     add("--html", type=Path, metavar="FILE", help="a page to explore, in one self-contained file")
     add_reader_arguments(detect)

@@ -106,5 +106,7 @@ def run_method(
     )
     if not attributes:
         graph = replace(graph, attributes=None, attribute_names=None)
-    shown = replace(graph, truth=None, false_edges=None, summary="", node_data={}, edge_data=None)
-    return checked(method.detect(shown, k, seed, callback), graph, name)
+    shown = replace(
+        graph, truth=None, cover=None, false_edges=None, summary="", node_data={}, edge_data=None
+    )
+    return replace(checked(method.detect(shown, k, seed, callback), graph, name), seed=seed)

@@ -21,6 +21,7 @@ from silencer.baselines.ne import NE
 from silencer.baselines.nmf import NMF
 from silencer.baselines.rcd_ga import RCDGA
 from silencer.baselines.rcd_se import RCDSE
+from silencer.baselines.slpa import SLPA
 from silencer.baselines.spectral import Spectral
 from silencer.core.errors import FitError, InputError
 from silencer.core.graph import Graph, edge_list, from_edges
@@ -51,11 +52,12 @@ METHODS = {
     "infomap": Infomap(),
     "infomap_directed": DirectedInfomap(),
     "leiden+decoys": Silenced(Leiden()),
+    "slpa": SLPA(rounds=20),
     "spectral": Spectral(restarts=2),
     "auto": Auto(),
 }
 NEED_SPARSE = {"nd", "ne", "edmot", "rcd_ga", "rcd_se", "leiden", "auto"}
-CHOOSE_K = {"auto", "leiden", "infomap", "infomap_directed", "leiden+decoys"}
+CHOOSE_K = {"auto", "leiden", "infomap", "infomap_directed", "leiden+decoys", "slpa"}
 NEED_SPARSE |= CHOOSE_K
 
 

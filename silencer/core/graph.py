@@ -14,6 +14,7 @@ from silencer.core.errors import InputError, require
 _CONVERSIONS = {
     "nodes": standard_form.as_nodes,
     "truth": standard_form.as_truth,
+    "cover": standard_form.as_cover,
     "sides": standard_form.as_sides,
     "attributes": standard_form.as_attributes,
 }
@@ -70,6 +71,10 @@ class Graph:
         The column or edge attribute in which a weight of 0 or less made the reader drop a row.
     false_edges : ndarray of shape (k, 2), optional
         The positions of the ends of the edges that are known to be false. No method sees them.
+    cover : csr_array of shape (n, groups), optional
+        True groups that may overlap, with a 1 for each membership. `truth` then knows the nodes
+        that are in exactly one. No method sees it. It is dropped when `replace` changes the number
+        of nodes.
 
     Examples
     --------
@@ -93,6 +98,7 @@ class Graph:
     sides: Array | None = field(default=None, kw_only=True)
     arcs: csr_array | None = field(default=None, kw_only=True)
     false_edges: Array | None = field(default=None, kw_only=True)
+    cover: csr_array | None = field(default=None, kw_only=True)
     kinds: tuple[str, ...] = field(default=(), kw_only=True)
     filtered_by: str | int | None = field(default=None, kw_only=True)
     #: The parts that are known to be in form, by name. `replace` hands them to the new graph.
@@ -103,6 +109,8 @@ class Graph:
         for name, convert in _CONVERSIONS.items():
             if parts[name] is not None and parts[name] is not known.get(name):
                 parts[name] = convert(parts[name])
+        if self.cover is not None and self.cover is known.get("cover"):
+            parts["cover"] = self.cover if self.n_nodes == len(known["nodes"]) else None
         self._check_shapes()
         if self.adjacency is not known.get("adjacency") or self.arcs is not known.get("arcs"):
             parts["adjacency"], parts["arcs"] = self._standard_edges()
@@ -119,6 +127,10 @@ class Graph:
                 values is None or getattr(values, "shape", (len(values),)) == (n,),
                 f"a Graph's {name} must have a value for each of its {n:,} nodes",
             )
+        require(
+            self.cover is None or self.cover.shape[:-1] == (n,),
+            f"a Graph's cover must have a row for each of its {n:,} nodes",
+        )
         if (pairs := self.false_edges) is not None:
             are_pairs = isinstance(pairs, np.ndarray) and pairs.shape[1:] == (2,)
             require(
@@ -199,6 +211,7 @@ class Graph:
             sides=None if self.sides is None else self.sides[rows],
             arcs=None if self.arcs is None else self.arcs[rows][:, rows].sorted_indices(),
             false_edges=false_edges,
+            cover=None if self.cover is None else self.cover[rows],
         )
 
     @property

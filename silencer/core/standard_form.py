@@ -31,6 +31,10 @@ def as_truth(given: Any) -> Array:
     return truth if truth.dtype.kind in "iu" else np.unique(truth, return_inverse=True)[1]
 
 
+def as_cover(given: Any) -> csr_array:
+    return (csr_array(given) != 0).astype(np.float64)
+
+
 def as_sides(given: Any) -> Array:
     sides = np.asarray(given)
     require(np.isin(sides, (0, 1)).all(), "a Graph's sides must be 0 or 1")

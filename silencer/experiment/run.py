@@ -15,6 +15,7 @@ from silencer.experiment.scoring import Case, graph_hash
 from silencer.experiment.tracking import outputs, store, view
 from silencer.experiment.tracking.runs import NotLogged, TrackedRun, as_key, create_run, tracked
 from silencer.experiment.tracking.snapshots import Snapshots
+from silencer.noise.random import Remove
 from silencer.results.result import Result
 
 log = logging.getLogger("silencer")
@@ -107,6 +108,8 @@ def _fit(
     result, scores = case.fit(job.method, listen)
     if snapshots.rounds:
         scores |= case.weight_scores(snapshots.deepest)
+    if isinstance(job.noise, Remove):
+        scores |= case.missing_scores(result)
     if case.clean.truth is None and job.params["noise"] != "none":
         scores |= _clean_scores(job, case, result)
     run.metrics(scores)

@@ -11,18 +11,24 @@ from scipy.sparse import csr_array
 from silencer.compute.hashing import digest, fingerprint
 from silencer.compute.reuse import Memo
 from silencer.core.adjacency import Array, degrees
+from silencer.core.covers import cover_agreement, partition_cover
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement, auc, modularity
 from silencer.core.pairs import contains, pair_codes
 from silencer.core.progress import Callback
+from silencer.core.seeds import stream
 from silencer.method import Method, run_method
-from silencer.noise.changes import Noisy
+from silencer.noise.changes import Noisy, edge_codes, random_ends
 from silencer.noise.outside import positions_in
+from silencer.results.memberships import cover_scores
 from silencer.results.result import Result
+from silencer.results.suggestions import Suggestions
 
 # One for the process, so that the trials of a study and the jobs of a sweep share pre-training.
 _MEMO = Memo()
+_NON_EDGES = 20_000
 _SCORES = {"nmi", "ami", "ari", "f1", "modularity", "modularity_clean", "n_communities"}
+_SCORES |= {"cover_f1", "onmi", "partition_cover_f1"}
 
 
 def graph_hash(graph: Graph, *more: object) -> str:
@@ -106,6 +112,11 @@ class Case:
     def _scores(self, result: Result) -> dict[str, float]:
         labels, truth, real = np.asarray(result.labels), self.clean.truth, self.origin >= 0
         scores = {} if truth is None else self._agreement(truth, labels)
+        if self.clean.cover is not None:
+            cover = csr_array(self.clean.cover[self.origin] * real[:, None] != 0)
+            scores |= cover_scores(cover, result)
+            alone = cover_agreement(cover, partition_cover(labels))
+            scores["partition_cover_f1"] = alone["cover_f1"]
         same_nodes = self.noisy.graph.nodes is self.clean.nodes
         remaining = self.clean if same_nodes else self.clean.subgraph(self.origin[real])
         scores |= {
@@ -146,6 +157,25 @@ class Case:
                 )
         scores = self._agreement(np.asarray(clean.labels), np.asarray(result.labels))
         return {f"clean_{name}": value for name, value in scores.items()}
+
+    def missing_scores(self, result: Result) -> dict[str, float]:
+        """How well the result's suggestions find the edges that the noise removed.
+
+        `missing_precision` is their share among as many suggestions, out of all pairs.
+        `missing_auc` is against random pairs that are edges neither before nor after the noise.
+        """
+        graph, n, removed = self.noisy.graph, self.clean.n_nodes, self.noisy.removed
+        if not len(removed):
+            return {}
+        start, predictor = time.perf_counter(), Suggestions(result).predictor
+        codes = pair_codes(n, *removed.T)
+        found = np.isin(codes, pair_codes(n, *predictor.likeliest(len(codes))))
+        scores = {"missing_precision": found.mean(), "missing_seconds": time.perf_counter() - start}
+        i, j = random_ends(graph, np.arange(n), stream(self.seed, "non-edges"))(_NON_EDGES)
+        free = (i != j) & ~np.isin(pair_codes(n, i, j), np.append(edge_codes(graph), codes))
+        pairs = np.hstack([removed.T, [i[free], j[free]]])
+        is_removed = np.arange(pairs.shape[1]) < len(removed)
+        return scores | _aucs(is_removed, missing_auc=predictor.score(*pairs))
 
     def weight_scores(self, deepest: Array) -> dict[str, float]:
         """How well a node's lowest weight, and its degree alone, tell that noise touched it."""

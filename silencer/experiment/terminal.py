@@ -13,7 +13,8 @@ from silencer.experiment.environment import COMMAND, default_variables
 _SHOWN = (
     *("edges_added", "edges_removed", "nodes_added", "nodes_removed", "nodes_altered"),
     *("nmi", "ami", "ari", "f1", "clean_nmi", "modularity"),
-    *("n_communities", "noise_share", "edge_auc", "fit_seconds"),
+    *("n_communities", "noise_share", "edge_auc", "cover_f1", "onmi"),
+    *("missing_precision", "missing_auc", "fit_seconds"),
 )
 
 
@@ -58,7 +59,7 @@ def _figures(scores: Mapping[str, float]) -> dict[str, str]:
 
 
 def print_run(name: str, scores: Mapping[str, float], folder: Path, link: str) -> None:
-    rows = (f"  {key:<16}{value:>9}" for key, value in _figures(scores).items())
+    rows = (f"  {key:<18}{value:>7}" for key, value in _figures(scores).items())
     print(name, *rows, f"Output: {folder}", f"Runs:   {link}", sep="\n")
 
 

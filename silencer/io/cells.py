@@ -23,8 +23,10 @@ def numbers(values: Array, name: str = "") -> pa.Array:
     """Numbers or truth values as text, and NaN as null. Our estimates are rounded, by `name`."""
     if name == "noise_probability":  # the most suspect edges differ only in late decimals
         values = np.round(values, 12)
+    if name == "score":  # it is computed in single precision
+        values = values.astype(np.float32)
     cells = pa.array(values, from_pandas=True)
-    if name in ("confidence", "likeness"):
+    if name in ("confidence", "likeness", "strength"):
         cells = cells.cast(pa.decimal128(38, 4))
     return cells.cast(pa.string())
 

@@ -53,8 +53,8 @@ class Options:
 
     path: str | os.PathLike[str] | GraphLike
     truth: str | os.PathLike[str] | None = _option(
-        "a table of nodes and their known classes, to score the result by; or the name of a node "
-        "attribute, or of a column of the attributes",
+        "a table of nodes and their known classes, or a file with one group to a line, to score "
+        "the result by; or the name of a node attribute, or of a column of the attributes",
         "FILE",
         type=Path,
     )

@@ -12,7 +12,7 @@ from silencer.measurer.likeness import is_known, likeness
 from silencer.measurer.marks import Marks, directions
 from silencer.measurer.paths import Pairs
 from silencer.measurer.relevance import relevant_likeness
-from silencer.measurer.sides import infer_sides
+from silencer.measurer.sides import sides_of
 
 #: The fewest and the most decoys of each kind. No more edges than that are used to fit a model.
 SAMPLE = 4_000, 15_000
@@ -41,8 +41,7 @@ class Evidence:
     ) -> "Evidence":
         """`edges` is the `edge_list` of `A`. Undeclared `sides` are inferred."""
         sources, targets, weights = edges
-        if sides is None or np.mean(sides[sources] != sides[targets]) <= 0.5:
-            sides = infer_sides(A)
+        sides = sides_of(A, sides)
         describer = Describer.of(A, sides)
         listed = Pairs(sources, targets, targets, sources)
         decoys = [describer.describe(pairs) for pairs in _draw_decoys(A, listed, sides, rng)]

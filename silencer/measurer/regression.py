@@ -29,6 +29,7 @@ def fit(X: Array, y: Array, weight: Array) -> Array:
         return weight @ (softplus - y * logits) + ridge @ beta**2 / 2
 
     beta, scaled = np.zeros(len(X)), np.empty_like(X)
+    beta[0] = np.log((weight @ y + 1e-3) / (weight @ (1 - y) + 1e-3))
     before = loss(beta)
     for _ in range(_MOST_STEPS):
         p = expit(beta @ X)
@@ -61,12 +62,17 @@ class LogRatio:
     def learn(cls, edges: Array, decoys: Array) -> "LogRatio":
         """From two samples, with a row per feature."""
         sample = np.hstack([edges, decoys], dtype=np.float64)
+        is_decoy = np.arange(sample.shape[1]) >= edges.shape[1]
+        weight = np.where(is_decoy, edges.shape[1] / decoys.shape[1], 1)
+        return cls.of_cases(sample, is_decoy, weight)
+
+    @classmethod
+    def of_cases(cls, sample: Array, y: Array, weight: Array) -> "LogRatio":
+        """The log odds of any `y`, from a `sample` whose cases count with their `weight`."""
         # A feature that hardly varies holds only rounding, which scaling must not blow up.
         centre, spread = sample.mean(axis=1), sample.std(axis=1) + 0.01
         x = (sample - centre[:, None]) / spread[:, None]
-        is_decoy = np.arange(x.shape[1]) >= edges.shape[1]
-        weight = np.where(is_decoy, edges.shape[1] / decoys.shape[1], 1)
-        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), is_decoy, weight)
+        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), y, weight)
         return cls(centre, spread, float(beta[0]), beta[1:].reshape(3, -1))
 
     def __call__(self, features: Array) -> Array:

@@ -18,6 +18,16 @@ _PATIENCE = 200
 _MOST_SWEEPS = 10
 
 
+def sides_of(A: csr_array, declared: Array | None) -> Array | None:
+    """The `declared` sides if most edges join them, or else those that `infer_sides` finds."""
+    if (
+        declared is not None
+        and np.mean(declared.repeat(np.diff(A.indptr)) != declared[A.indices]) > 0.5
+    ):
+        return declared
+    return infer_sides(A)
+
+
 def infer_sides(A: csr_array) -> Array | None:
     """0 or 1 for each node if all but a few stray edges join two sides, and otherwise None.
 

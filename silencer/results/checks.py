@@ -51,7 +51,19 @@ def checked(result: Any, graph: Graph, method: str) -> Result:
     )
     expect(result.level in range(len(levels) or 1), "a level that is in its hierarchy")
 
+    predictor = result.link_predictor
+    can_predict = hasattr(predictor, "score") and hasattr(predictor, "likeliest")
+    expect(predictor is None or can_predict, "a link_predictor with score() and likeliest()")
+
     scored: dict[str, Any] = {}
+    if (cover := result.cover) is not None:
+        wanted = "a matrix of nodes by communities, without negative entries, as cover"
+        expect(getattr(cover, "shape", ())[:-1] == (n,), wanted)
+        expect((cover if issparse(cover) else np.asarray(cover)).dtype.kind in "biuf", wanted)
+        cover = scored["cover"] = csr_array(cover, dtype=np.float64, copy=True)
+        cover.sum_duplicates()
+        cover.eliminate_zeros()
+        expect((np.isfinite(cover.data) & (cover.data > 0)).all(), wanted)
     if (noise := result.edge_noise) is not None:
         sources, targets, _ = edge_list(graph.sparse("edge_noise"))
         m, wanted = len(sources), "one probability per edge as edge_noise"

@@ -8,8 +8,9 @@ import numpy as np
 from silencer.core.graph import Graph
 from silencer.io.drafts import PathLike, write_files
 from silencer.io.write import csv_blocks, edge_list_csv, text_cells
-from silencer.results.columns import arc_table, node_columns
+from silencer.results.columns import EdgeTable, arc_table, node_columns
 from silencer.results.findings import Findings
+from silencer.results.memberships import membership_columns
 
 _NETWORK_SUFFIXES = (".graphml", ".gexf")
 
@@ -25,7 +26,17 @@ def communities_file(result: Findings, path: PathLike = "") -> Iterator[bytes]:
 def suspects_file(result: Findings) -> Iterator[bytes]:
     """The columns of `Result.edges`: every edge with its evidence, the most suspect first."""
     result.scored_edges()
-    edges, names = arc_table(result), text_cells(result.nodes)
+    yield from pairs_file(result, arc_table(result))
+
+
+def memberships_file(result: Findings) -> Iterator[bytes]:
+    """The columns of `Result.memberships`."""
+    return csv_blocks(membership_columns(result), node=text_cells(result.nodes))
+
+
+def pairs_file(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
+    """A table of pairs of the result's nodes, with their reasons."""
+    names = text_cells(result.nodes)
     columns = {"source": edges.sources, "target": edges.targets} | edges.columns
     yield from csv_blocks(columns, source=names, target=names, reason=text_cells(edges.sentences))
 

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph
+from silencer.core.links import LinkPredictor
 from silencer.results.level import Level
 
 #: An edge is suspect when it is more likely noise than not.
@@ -43,6 +44,13 @@ class Findings:
     edge_drivers: Mapping[str, Array] = field(default_factory=dict)
     #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
     edge_likeness: Array | None = None
+    #: Overlapping communities of the method's own: the strength of each node's membership in each.
+    #: Column c is the community with the label c.
+    cover: csr_array | None = None
+    #: The method's own way to suggest missing edges. Without it, one is learned when asked for.
+    link_predictor: LinkPredictor | None = None
+    #: The seed of the run, for what is worked out later. `run_method` sets it.
+    seed: int = 0
 
     @property
     def n_communities(self) -> int:

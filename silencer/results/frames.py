@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from silencer.core.adjacency import Array
-from silencer.results.columns import arc_table, node_columns
+from silencer.results.columns import EdgeTable, arc_table, node_columns
 from silencer.results.communities import CENTRAL_NODES, rank_communities
 from silencer.results.findings import Findings
+from silencer.results.memberships import membership_columns
 from silencer.results.traits import distinctive
 
 
@@ -21,6 +22,18 @@ def edge_frame(result: Findings) -> pd.DataFrame:
     if "reason" in frame:
         frame["reason"] = pd.Categorical.from_codes(frame["reason"], edges.sentences)
     return frame
+
+
+def pair_frame(result: Findings, pairs: EdgeTable, check: list[str]) -> pd.DataFrame:
+    ends = {"source": result.nodes[pairs.sources], "target": result.nodes[pairs.targets]}
+    frame = pd.DataFrame(ends | pairs.columns | {"reason": pd.array(pairs.sentences, "str")})
+    frame.attrs["check"] = " ".join(check)
+    return frame.infer_objects()
+
+
+def membership_frame(result: Findings) -> pd.DataFrame:
+    columns = membership_columns(result)
+    return pd.DataFrame(columns | {"node": result.nodes[columns["node"]]}).infer_objects()
 
 
 def community_frame(result: Findings) -> pd.DataFrame:

@@ -21,26 +21,17 @@ from silencer.io.formulas import unescape
 from silencer.results.columns import EdgeTable
 
 
-class Finder:
-    """Positions in the nodes and in a table of edges, with -1 for what is not there."""
+class NodeFinder:
+    """Positions in the nodes, with -1 for what is not there."""
 
-    def __init__(self, nodes: Array, edges: EdgeTable) -> None:
+    def __init__(self, nodes: Array) -> None:
         self._names = nodes.tolist()
         self._exact = {name: place for place, name in enumerate(self._names)}
-        codes = pair_codes(len(nodes), edges.sources, edges.targets)
-        self._order = np.argsort(codes)
-        self._codes = codes[self._order]
 
     def nodes(self, names: Iterable[Any], kind: str = "") -> Array:
         if kind:
             names = (f"{kind} {_text(name)}" for name in names)
         return np.fromiter(map(self._node, names), np.int64)
-
-    def edges(self, sources: Array, targets: Array) -> Array:
-        # An end of -1 gives a negative code, which no edge has.
-        codes = pair_codes(len(self._names), sources, targets)
-        places = self._order.take(np.searchsorted(self._codes, codes), mode="clip")
-        return np.where(contains(self._codes, codes), places, -1)
 
     def _node(self, name: Any) -> int:
         with suppress(KeyError, TypeError):  # a cell may hold a list, which has no hash
@@ -57,6 +48,22 @@ class Finder:
     @cached_property
     def _by_number(self) -> dict[Any, int]:
         return _unambiguous([_number(name) for name in self._names])
+
+
+class Finder(NodeFinder):
+    """Also positions in a table of edges."""
+
+    def __init__(self, nodes: Array, edges: EdgeTable) -> None:
+        super().__init__(nodes)
+        codes = pair_codes(len(nodes), edges.sources, edges.targets)
+        self._order = np.argsort(codes)
+        self._codes = codes[self._order]
+
+    def edges(self, sources: Array, targets: Array) -> Array:
+        # An end of -1 gives a negative code, which no edge has.
+        codes = pair_codes(len(self._names), sources, targets)
+        places = self._order.take(np.searchsorted(self._codes, codes), mode="clip")
+        return np.where(contains(self._codes, codes), places, -1)
 
 
 def _unambiguous(keys: list[Any]) -> dict[Any, int]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from silencer.results.suggestions import Suggestions
+
 Data = TypeVar("Data")
 
 
@@ -80,6 +82,74 @@ class Result(Findings):
 
         return community_frame(self)
 
+    @cached_property
+    def memberships(self) -> "pd.DataFrame":
+        """A row for each community that a node belongs to, at the level of `labels`.
+
+        The columns are `node`, `community`, `strength` and `primary`, which marks the node's own
+        community. It also joins any other into which its edges are too many for chance, suspect
+        edges aside. `strength` is the share of its edge weight that goes to the members.
+
+        Examples
+        --------
+        >>> import networkx
+        >>> import silencer
+        >>> graph = networkx.ring_of_cliques(6, 8)
+        >>> graph.add_edges_from(("both", node) for node in range(16))
+        >>> memberships = silencer.detect(graph).memberships
+        >>> memberships.loc[~memberships["primary"], "node"].tolist()
+        ['both']
+        """
+        from silencer.results.frames import membership_frame
+
+        return membership_frame(self)
+
+    def missing_edges(self, n: int = 100, node: Any = None) -> "pd.DataFrame":
+        """The pairs that most likely lack an edge: `source`, `target`, `score` and `reason`.
+
+        The first call learns what edges look like in this graph, by hiding some. The frame's
+        ``attrs["check"]`` says how many of those the suggestions found.
+
+        Parameters
+        ----------
+        n : int
+            The most rows. The likeliest pair comes first.
+        node : optional
+            The name of a node, which is then the `source` of every row.
+
+        Examples
+        --------
+        >>> import networkx
+        >>> import silencer
+        >>> graph = networkx.ring_of_cliques(6, 8)
+        >>> graph.remove_edge(2, 3)
+        >>> silencer.detect(graph).missing_edges(1)[["source", "target"]].to_numpy().tolist()
+        [[2, 3]]
+        """
+        from silencer.results.frames import pair_frame
+
+        return pair_frame(self, self.suggestions.likeliest(n, node), self.suggestions.verdict())
+
+    def score_pairs(self, pairs: Any) -> "pd.DataFrame":
+        """The columns of `missing_edges` for these pairs, in their order.
+
+        Parameters
+        ----------
+        pairs : list of pairs of names, or DataFrame
+            Of a DataFrame, the columns `source` and `target`, or else the first two. A pair that
+            is an edge already scores 1 less its noise probability.
+        """
+        from silencer.results.frames import pair_frame
+
+        return pair_frame(self, self.suggestions.of_pairs(pairs), self.suggestions.verdict())
+
+    @cached_property
+    def suggestions(self) -> "Suggestions":
+        """What `missing_edges` and `score_pairs` have learned, which is kept for later calls."""
+        from silencer.results.suggestions import Suggestions
+
+        return Suggestions(self)
+
     def to_frame(self) -> "pd.DataFrame":
         """A row per node: `node`, `community`, `confidence`, `level_0` and so on, any `side`."""
         from silencer.results.frames import node_frame
@@ -134,7 +204,8 @@ class Result(Findings):
     def __repr__(self) -> str:
         from silencer.results.display.summary import lines
 
-        return "\n".join(lines(self))
+        checked = self.suggestions.verdict() if "suggestions" in vars(self) else []
+        return "\n".join(lines(self) + checked)
 
     def _repr_html_(self) -> str:
         from silencer.results.display.notebook import as_html

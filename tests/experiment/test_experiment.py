@@ -33,6 +33,7 @@ from tests.support.running import (
 )
 
 CONF = Path(launch.config_folder())
+BENCH_ONLY = ("auto_unsilenced", "adamic_adar", "resource_allocation", "three_steps", "svd")
 OPTIONS = [f"{path.parent.name}={path.stem}" for path in sorted(CONF.glob("*/*.yaml"))]
 
 

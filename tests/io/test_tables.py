@@ -305,7 +305,6 @@ def test_numbered_truth_is_not_read_backwards(read):
 @pytest.mark.parametrize(
     ("truth", "message"),
     [
-        ("a x\nb y\na y\n", "line 3: the node 'a' has two labels"),
         ("p x\nq y\n", "none of its names"),
         ("a Town\nb TOWN\n", "look like one class"),
         ("a 1 2\nb 3 4\n", "unclear which"),

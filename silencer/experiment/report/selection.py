@@ -32,6 +32,10 @@ METRICS = {
     "decoder_error": Metric("Decoder error", -1, 4),
     "encoder_error": Metric("Encoder error", -1, 4),
     "edge_auc": Metric("AUC of the edge probabilities for false edges"),
+    "missing_precision": Metric("Removed edges among as many suggestions"),
+    "missing_auc": Metric("AUC of the suggestions' scores for removed edges"),
+    "cover_f1": Metric("Best-match F1 with overlapping groups"),
+    "onmi": Metric("Overlapping NMI"),
     "noise_share": Metric("Estimated noise share", 0),
     "weight_auc": Metric("AUC of a node's lowest weight for touching a changed edge", 0),
     "degree_auc": Metric("AUC of a node's degree for touching a changed edge", 0),
@@ -42,7 +46,10 @@ _ON_REQUEST = {
     "clean_ari": Metric("ARI with the clean graph's partition"),
     "clean_f1": Metric("Pairwise F1 with the clean graph's partition"),
 }
-_COMPARED = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
+_COMPARED: tuple[str, ...] = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
+_COMPARED += ("missing_precision", "missing_auc", "cover_f1", "onmi")
+# The metrics of the experiments that are not about partitions.
+_OWN_METRICS = {"missing": ("missing_precision", "missing_auc"), "overlap": ("cover_f1", "onmi")}
 _SENSES = {"max": 1, "min": -1}
 _PAPER_TABLES = re.compile(r"table[2-7](_paper)?")
 
@@ -77,7 +84,8 @@ def select(
 ) -> Selection:
     test = test or ("rank-sum" if _PAPER_TABLES.fullmatch(experiment) else "paired")
     require_choice("the test", test, TESTS)
-    if metrics:
+    own = _OWN_METRICS.get(experiment, ())
+    if metrics := metrics or [name for name in own if metric(runs, name).notna().any()]:
         chosen = dict(_metric(runs, name) for name in metrics)
         compared, drawn = [name for name in chosen if chosen[name].sense], list(chosen)
     else:

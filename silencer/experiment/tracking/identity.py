@@ -19,6 +19,8 @@ def data_hash(graph: Graph, attributes: bool = False) -> str:
     values = [graph_hash(graph), graph.nodes.tolist(), truth]
     if graph.false_edges is not None:
         values.append(graph.false_edges.tolist())
+    if graph.cover is not None:
+        values.append([ends.tolist() for ends in graph.cover.nonzero()])
     if attributes:
         values.append(fingerprint(csr_array(graph.attributes)))
     return digest(*values)

@@ -12,6 +12,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.wording import counted, listed
+from silencer.io.attributes.covers import covered, with_listed_groups
 from silencer.io.attributes.joining import any_known, keyed, known_names, noting, places_of
 from silencer.io.files import naming
 from silencer.io.formats.signatures import format_of
@@ -38,7 +39,10 @@ def with_truth(graph: Graph, options: Options) -> Graph:
     )
     with naming(file):
         plain = Options(file, comments=options.comments, encoding=options.encoding)
-        table = read_table(file, format_of(file), plain)
+        format = format_of(file)
+        if format == "edgelist" and (grouped := with_listed_groups(graph, file, plain)):
+            return grouped
+        table = read_table(file, format, plain)
         table = trimming.below(table, trimming.starts(table, True)[-1])
         # Calling a row a header loses nothing if it names no node of the graph.
         table = trimming.body(table, not any_known(table.head[0], known_names(graph)))
@@ -49,13 +53,29 @@ def with_truth(graph: Graph, options: Options) -> Graph:
         table = table.where(table.filled(label))
         require(len(table), "it labels no node")
         names, (named,) = encode(table.columns[node])
-        first, classes = np.unique(named, return_index=True)[1], encode(table.columns[label])[1][0]
-        table.refuse(classes != classes[first][named], "the node {} has two labels", node)
+        first, classes = np.unique(named, return_index=True)[1], _classes(table.columns[label])
+        if (classes != classes[first][named]).any():
+            known = classes >= 0
+            return covered(graph, places_of(names, graph)[named][known], classes[known])
         return labelled(graph, table.columns[label].take(first), places_of(names, graph))
 
 
 def labelled(graph: Graph, cells: pa.ChunkedArray, places: Array) -> Graph:
     """`graph` with the labels in `cells` for the nodes at `places`, where -1 is no node of it."""
+    truth, inside = np.full(graph.n_nodes, -1), places >= 0
+    truth[places[inside]] = _classes(cells)[inside]
+    known = truth >= 0
+    require(known.any(), "it labels no node of the graph")
+    distinct, truth[known] = np.unique(truth[known], return_inverse=True)
+    note = f"truth for {known.sum():,} of {counted(graph.n_nodes, 'node')}"
+    note += f", with {counted(len(distinct), 'label')}"
+    if not inside.all():
+        note += f", and for {counted(int((~inside).sum()), 'name')} not in the graph"
+    return noting(replace(graph, truth=truth), note)
+
+
+def _classes(cells: pa.ChunkedArray) -> Array:
+    """A number for each cell's label, and -1 where it says that the class is unknown."""
     labels, (classes,) = encode(cells.fill_null(""))
     twins = lookalikes(labels)
     require(not twins, f"the labels {listed(twins)} look like one class; spell them alike")
@@ -63,16 +83,7 @@ def labelled(graph: Graph, cells: pa.ChunkedArray, places: Array) -> Graph:
     ranks = pc.rank(labels).to_numpy().astype(np.int64)
     # -1 means no class beside classes that count from 0, and is a class beside +1 alone.
     ranks[among(labels, [*_UNKNOWN, "-1"] if "0" in labels.to_pylist() else _UNKNOWN)] = -1
-    truth, inside = np.full(graph.n_nodes, -1), places >= 0
-    truth[places[inside]] = ranks[classes[inside]]
-    covered = truth >= 0
-    require(covered.any(), "it labels no node of the graph")
-    distinct, truth[covered] = np.unique(truth[covered], return_inverse=True)
-    note = f"truth for {covered.sum():,} of {counted(graph.n_nodes, 'node')}"
-    note += f", with {counted(len(distinct), 'label')}"
-    if not inside.all():
-        note += f", and for {counted(int((~inside).sum()), 'name')} not in the graph"
-    return noting(replace(graph, truth=truth), note)
+    return ranks[classes]
 
 
 def label_column(table: Table, node: int) -> int:

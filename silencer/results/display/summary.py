@@ -8,6 +8,7 @@ from silencer.core.metrics import agreement, modularity
 from silencer.core.wording import counted
 from silencer.results.findings import SUSPECT, Findings
 from silencer.results.level import Doubt, Level
+from silencer.results.memberships import cover_scores
 
 _FOUND = "The structure is stronger than a random graph's with the same degrees."
 _VERDICTS = {
@@ -42,6 +43,12 @@ def lines(result: Findings) -> list[str]:
     said = [" ".join(verdict(graph, result)), *levels(result)]
     if graph is not None and graph.truth is not None:
         said.append(f"Agreement with the truth: {scores(graph.truth, result)}")
+    if graph is not None and graph.cover is not None:
+        found = cover_scores(graph.cover, result)
+        said.append(
+            "Agreement with the overlapping truth: cover F1 {cover_f1:.3f}, "
+            "overlapping NMI {onmi:.3f}".format_map(found)
+        )
     return said
 
 

@@ -1,0 +1,2 @@
+name: ego1912
+_target_: silencer.datasets.load_dataset

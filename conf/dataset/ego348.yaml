@@ -1,0 +1,2 @@
+name: ego348
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+name: ego686
+_target_: silencer.datasets.load_dataset

@@ -1,0 +1,2 @@
+label: adamic_adar
+_target_: silencer.baselines.link_prediction.AdamicAdar

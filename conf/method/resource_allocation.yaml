@@ -1,0 +1,2 @@
+label: resource_allocation
+_target_: silencer.baselines.link_prediction.ResourceAllocation

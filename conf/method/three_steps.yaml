@@ -1,0 +1,2 @@
+label: three_steps
+_target_: silencer.baselines.link_prediction.ThreeSteps
