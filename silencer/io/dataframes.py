@@ -40,22 +40,20 @@ def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
         return _listed(columns, index, reading)
     if not rivals:
         # The rows of a matrix with two kinds of node are named by the index, whatever it is.
-        unnamed = (
-            reading.layout == "matrix" and reading.two_mode and not matrix.framed(reading.table)[1]
-        )
+        two_mode = reading.layout == "matrix" and reading.two_mode
+        unnamed = two_mode and not matrix.framed(reading.table)[1]
         table = _table(columns := _columns(frame, unnamed or not plain), 1)
         reading, *rivals = propose(table, replace(options, layout=reading.layout))
     edges = judge(table, [reading, *rivals]).sorted()
     # Give each node back the object whose text is its name.
     cells = list(columns.values())
-    cells = cells[: matrix.framed(reading.table)[1]] if reading.layout == "matrix" else cells
+    if reading.layout == "matrix":  # only its first column can hold names
+        cells = cells[: bool(matrix.framed(reading.table)[1])]
     known: dict[str, Any] = {}
     for values in [*cells, frame.columns]:
         distinct = values.unique()
-        known = (
-            dict(zip(as_text(np.asarray(distinct)).to_pylist(), distinct.tolist(), strict=True))
-            | known
-        )
+        names = as_text(np.asarray(distinct)).to_pylist()
+        known = dict(zip(names, distinct.tolist(), strict=True)) | known
     return replace(edges, nodes=objects(known.get(name, name) for name in edges.nodes))
 
 
@@ -66,10 +64,8 @@ def _alignment(frame: pd.DataFrame) -> Array | None:
     unlabelled = isinstance(frame.index, pd.RangeIndex) and (len(frame) < 4 or not numeric)
     if frame.shape[0] != frame.shape[1] or (unlabelled and frame.index.equals(frame.columns)):
         return None
-    for rows, columns in (
-        (frame.index, frame.columns),
-        (frame.index.map(str), frame.columns.map(str)),
-    ):
+    as_strings = frame.index.map(str), frame.columns.map(str)
+    for rows, columns in frame.axes, as_strings:
         if rows.is_unique and columns.is_unique and (order := columns.get_indexer(rows)).min() >= 0:
             return order
     return None
@@ -103,10 +99,8 @@ def _listed(
     def place(row: int) -> str:
         return f"row {rows[row]}"
 
-    if nodes.dtype == object and (
-        blank := [i for i, n in enumerate(nodes) if isinstance(n, str) and not n]
-    ):
-        codes[codes == blank[0]] = -1
+    if nodes.dtype == object and "" in distinct:
+        codes[codes == distinct.get_loc("")] = -1
     if (codes < 0).any():
         raise InputError(f"{place(codes.min(axis=0).argmin())}: an end of the edge is missing")
     weights = None

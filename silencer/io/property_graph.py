@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -54,22 +54,33 @@ class PropertyGraph:
     def place(self, edge: int) -> str:
         return f"{self.unit} {self.places[edge]}"
 
-    def check_ends(self) -> None:
-        """Refuse an edge to a node that was not declared."""
+    def declare(self, name: str, values: Values, where: str = "") -> None:
+        require(name not in self.nodes, f"{where}two nodes have the id {quoted(name)}")
+        self.nodes[name] = values
+
+    def resolve_ends(self, *aliases: Iterable[str | None]) -> None:
+        """Make sure that the ends are ids of nodes.
+
+        Where they are not, the first of `aliases`, which name each node in turn, that fits is used.
+        """
+        ends = set(self.ends)
+        for names in () if ends <= self.nodes.keys() else aliases:
+            ids = dict(zip(names, self.nodes, strict=False))
+            if len(ids) == len(self.nodes) and ends <= ids.keys():
+                self.ends = [ids[end] for end in self.ends]
+                return
         for at, end in enumerate(self.ends):
             if end not in self.nodes:
                 raise InputError(f"{self.place(at // 2)}: no node has the id {quoted(end)}")
 
     def edges(self, options: Options) -> EdgeList:
         index = {name: i for i, name in enumerate(dict.fromkeys(chain(self.nodes, self.ends)))}
-        ends = np.fromiter(map(index.__getitem__, self.ends), np.int32).reshape(-1, 2)
+        ends = np.fromiter(map(index.__getitem__, self.ends), np.int32)
         data = columns([self.nodes.get(name, {}) for name in index])
         names, notes = _names(list(index), data)
         undirected = np.array(self.undirected, bool)
-        edges = EdgeList(
-            objects(names), ends[:, 0], ends[:, 1], None, self.notes + notes, self.place
-        )
-        edges = replace(edges, undirected=undirected, direction=self.direction)
+        edges = EdgeList(objects(names), ends[::2], ends[1::2], None, self.notes + notes)
+        edges = replace(edges, place=self.place, undirected=undirected, direction=self.direction)
         if self.second_side:
             edges = with_sides(edges, np.array([name in self.second_side for name in index]))
         return described(edges, data, columns(self.values), options)

@@ -116,9 +116,10 @@ def _edges(path: Path, format: str, options: Options) -> EdgeList:
 
         options.refuse(format, "source", "skip_rows", "network")
         return read_matrix(path, format, options)
+    from silencer.io.cells import texts
     from silencer.io.formats import gml, lists, markup, node_link, pajek
     from silencer.io.property_graph import chosen
-    from silencer.io.tables.names import lookalikes, text
+    from silencer.io.tables.names import lookalikes
 
     options.refuse(format, "source", "skip_rows", "layout", "two_mode")
     read = {
@@ -129,4 +130,4 @@ def _edges(path: Path, format: str, options: Options) -> EdgeList:
         "json": node_link.read_json,
     }.get(format, markup.read_markup)
     edges = chosen(read(path, options), options).edges(options).sorted()
-    return replace(edges, lookalikes=lookalikes(text(edges.nodes)))
+    return replace(edges, lookalikes=lookalikes(texts(edges.nodes)))

@@ -364,3 +364,8 @@ def test_long_lists_match_a_plain_count(tmp_path_factory, seed, separator):
     graph = read_graph(path)
     assert edges(graph) == expected
     assert list(graph.nodes) == sorted({name for row in rows for name in row[:2]})
+
+
+def test_a_column_that_short_rows_lack_does_not_name_the_nodes(read):
+    graph = read(SQUARE, "node,class,id\nd,y\nb,x\n")
+    assert list(graph.truth) == [-1, 0, -1, 1]

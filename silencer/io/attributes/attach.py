@@ -85,41 +85,34 @@ def _from_table(graph: Graph, path: Path | None, options: Options, grow: bool) -
     kinds = {}
     with naming(path) if path else nullcontext():
         if path:
-            shared = {name: getattr(options, name) for name in ("comments", "encoding")}
-            reading = Options(path, sheet=options.attribute_sheet, **shared)
-            table = sources.from_file(path, known_names(graph), reading)
+            table = sources.from_file(path, known_names(graph), options)
         else:
             frame: Any = options.attributes
             frame = frame.to_frame() if frame.ndim == 1 else frame
             table = sources.from_frame(frame)
             kinds = {i: "category" for i, t in enumerate(frame.dtypes, 1) if t == "category"}
         choice = chosen(table, options.attribute_columns)
-        keys = [i for i, kind in choice.items() if kind == "node"]
-        table, key = keyed(table, graph, keys[0] if keys else None)
+        table, key = keyed(table, graph, next((i for i in choice if choice[i] == "node"), None))
         graph, table, places, note = join(table, key, graph, grow)
-        truth = _truth_column(table, key, path, options.truth)
-        if truth is not None:
-            graph = labelled(graph, table.columns[truth], places)
-    if truth is None:
+        truth = _truth_columns(table, key, path, options)
+        if truth:
+            graph = labelled(graph, table.columns[truth[0]], places)
+    if not truth:
         graph = with_truth(graph, options)
     graph = noting(graph, *(n for n in table.notes if not n.startswith("ignored sheet")), note)
     choice = {i: kind for i, kind in choice.items() if i != key}
     choice = {i: choice.get(i) or kinds.get(i, "") for i in choice or range(len(table.columns))}
     with naming(path) if path else nullcontext():
-        return _encoded(
-            graph, table, places, key, choice, [truth] if truth is not None else [], options
-        )
+        return _encoded(graph, table, places, key, choice, truth, options)
 
 
-def _truth_column(
-    table: Table, key: int, path: Path | None, truth: str | os.PathLike[str] | None
-) -> int | None:
-    """The column that `truth` means, if it is a heading of the table or the table's own file."""
-    if truth is None:
-        return None
-    if not Path(truth).is_file():
-        return table.names.index(os.fspath(truth)) if os.fspath(truth) in table.names else None
-    return label_column(table, key) if path and path.samefile(truth) else None
+def _truth_columns(table: Table, key: int, path: Path | None, options: Options) -> list[int]:
+    """The column of the truth, if that option is a heading of the table or the table's own file."""
+    if options.truth is None:
+        return []
+    if not Path(options.truth).is_file():
+        return [i for i, name in enumerate(table.names) if name == os.fspath(options.truth)][:1]
+    return [label_column(table, key)] if path and path.samefile(options.truth) else []
 
 
 def _encoded(

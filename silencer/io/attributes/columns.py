@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
-from silencer.core.errors import InputError, require
+from silencer.core.errors import require
 from silencer.core.wording import listed
 from silencer.io.tables import headings
 from silencer.io.tables.numbers import FAILED, MISSING, is_number, parse_numbers
-from silencer.io.tables.table import Table, among, mask
+from silencer.io.tables.table import Table, among, mask, matching
 
 KINDS = ("number", "category", "text", "node")
 _MISSING = [*MISSING, "", "?", "<NA>", "NaT", "#N/A", "unknown", "Unknown", "inf", "-inf"]
@@ -87,7 +87,7 @@ def _looks_numeric(sample: pa.Array) -> bool:
     with suppress(pa.ArrowInvalid):
         return len(_seconds(sample)) > 0
     cells = pc.replace_substring_regex(pc.unique(sample), _UNITS, "")
-    padded = mask(pc.match_substring_regex(cells, r"^0\d+$")).any()
+    padded = matching(cells, r"0\d+").any()
     failed = mask(pc.match_substring_regex(cells, FAILED)).sum()
     return not padded and sum(map(is_number, cells.to_pylist())) > 0.9 * (len(cells) - failed)
 
@@ -111,12 +111,7 @@ def _numbers(table: Table, name: str, decimal: str | None) -> Array:
             return _seconds(table.columns[0])
         table = replace(table, columns=[pc.replace_substring_regex(table.columns[0], _UNITS, "")])
     remedy = f"correct it, or pass --attribute-columns with '{name}:category'"
-    try:
-        return parse_numbers(table, 0, decimal, remedy)
-    except InputError as error:
-        raise InputError(
-            str(error).replace("the weight", f"under {name!r}, the cell", 1)
-        ) from error
+    return parse_numbers(table, 0, decimal, remedy, f"under {name!r}, the cell")
 
 
 def _kind_of_numbers(values: Array, words: set[str]) -> str:

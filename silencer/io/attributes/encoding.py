@@ -13,6 +13,7 @@ from scipy.sparse import csr_array, hstack
 
 from silencer.compute.quiet import ignoring
 from silencer.core.adjacency import Array
+from silencer.core.metrics import indicator
 from silencer.io.attributes.columns import Column
 from silencer.io.tables.names import canonical
 
@@ -39,10 +40,7 @@ def encode(
 ) -> tuple[Array | csr_array | None, list[str], dict[str, list[str]]]:
     """The matrix, the names of its columns, and by kind the names of the given columns."""
     numeric = [column for column in columns if column.kind == "number"]
-    blocks = []
-    if numeric:
-        values = np.array([column.values for column in numeric]).T
-        blocks += numbers(values, [column.name for column in numeric])
+    blocks = _numbers(numeric) if numeric else []
     categories = [column for column in columns if column.kind == "category"]
     if not any(block.kind == "count" for block in blocks):
         categories += _possible_codes(numeric)
@@ -75,8 +73,9 @@ def side_by_side(blocks: list[Block]) -> Array | csr_array:
     return hstack([csr_array(part) for part in parts], format="csr")
 
 
-def numbers(values: Array, names: list[str]) -> list[Block]:
+def _numbers(columns: list[Column]) -> list[Block]:
     """Columns of numbers, with NaN for a missing one: those that count words, and the others."""
+    values = np.array([column.values for column in columns]).T
     counts = ~(values < 0).any(axis=0) & (values == 0).any(axis=0)
     if counts.sum() < _BAG_COLUMNS or np.mean(values[:, counts] > 0) > _BAG_FILLED:
         counts[:] = False
@@ -85,7 +84,7 @@ def numbers(values: Array, names: list[str]) -> list[Block]:
         if which.any():
             part = values if which.all() else values[:, which]
             matrix = csr_array(np.nan_to_num(part)) if kind == "count" else _standardised(part)
-            own = [names[i] for i in np.flatnonzero(which)]
+            own = [columns[i].name for i in np.flatnonzero(which)]
             blocks.append(Block(kind, own, matrix, own))
     return blocks
 
@@ -126,20 +125,14 @@ def _standardised(values: Array) -> Array:
 
 def _categories(column: Column) -> Block:
     """A column of zeros and ones for each value that two nodes share, whatever its case."""
-    from sklearn.preprocessing import OneHotEncoder
-
     spellings = pc.unique(column.values).drop_null().sort()
     folded = pc.utf8_lower(canonical(spellings)).dictionary_encode().indices.to_numpy()
     codes = np.append(folded, -1)[pc.index_in(column.values, spellings).fill_null(-1).to_numpy()]
     shared = np.flatnonzero(np.bincount(codes[codes >= 0]) > 1)
-    block = Block("category", [column.name], csr_array((len(codes), 0)), [])
-    if not len(shared):
-        return block
-    matrix = OneHotEncoder(categories=[shared], handle_unknown="ignore").fit_transform(
-        codes[:, None]
-    )
-    values = spellings.take(pa.array(np.unique(folded, return_index=True)[1][shared])).to_pylist()
-    return replace(block, matrix=csr_array(matrix), names=[f"{column.name}={v}" for v in values])
+    values = spellings.take(np.unique(folded, return_index=True)[1][shared]).to_pylist()
+    names = [f"{column.name}={value}" for value in values]
+    matrix = indicator(codes)[:, np.isin(np.unique(codes), shared)]
+    return Block("category", [column.name], matrix, names)
 
 
 def _words(column: Column) -> Block:

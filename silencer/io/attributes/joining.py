@@ -123,7 +123,7 @@ def name_column(table: Table, known: pa.Array) -> int | None:
         # Without a heading that says so, a column of names shows itself by its first rows.
         if tier == 2 and not any_known(table.columns[i][:1000], known):
             continue
-        names = encode(table.columns[i])[0]
+        names = encode(table.columns[i].drop_null())[0]
         matches = int(mask(pc.is_in(canonical(names), known)).sum())
         if tier == 2 and (len(names) < 0.9 * len(table) or 2 * matches < len(names)):
             continue

@@ -19,18 +19,19 @@ from silencer.io.options import Options
 from silencer.io.table_files import TABLE_FORMATS, read_table
 from silencer.io.tables import headings, trimming
 from silencer.io.tables.frames import as_text
-from silencer.io.tables.table import Table, stack
+from silencer.io.tables.table import Table, from_cells
 
 
 def from_file(path: Path, known: pa.Array, options: Options) -> Table:
     """`known` holds the names of the graph's nodes, which tell a header from a first row."""
-    format = format_of(path)
+    format, sheet = format_of(path), options.attribute_sheet
+    options = Options(path, sheet=sheet, comments=options.comments, encoding=options.encoding)
     require(
         format in TABLE_FORMATS,
         "attributes come from a table or a matrix; to use those in the graph's own file, "
         "pass --attributes with their names, or with nothing",
     )
-    if format == "xlsx" and options.sheet is None:
+    if format == "xlsx" and sheet is None:
         return _sheet_of_nodes(path, known, options)
     return _with_headings(read_table(path, format, options), known)
 
@@ -54,9 +55,8 @@ def from_graph(graph: Graph) -> Table:
 
 
 def _from_values(names: list[Any], columns: list[Any], unit: str) -> Table:
-    rows = np.arange(1, len(columns[0]) + 1)
-    require(len(rows) and len(columns) > 1, "there are no node attributes")
-    table = stack([Table([as_text(column) for column in columns], rows)])
+    require(len(columns[0]) and len(columns) > 1, "there are no node attributes")
+    table = from_cells([as_text(column) for column in columns])
     positions = list(range(len(names)))
     return replace(table, names=[str(n).strip() for n in names], positions=positions, unit=unit)
 

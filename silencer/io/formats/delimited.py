@@ -46,7 +46,7 @@ def read_table(path: Path, options: Options) -> Table:
     file = io.BytesIO(data)
     head = list(islice(_rows(file, 1, len(data), separator, marks, comments), FIRST_ROWS))
     require(head, "it holds only comments; pass --no-comments if names start with # or %")
-    parts = from_rows(_commented_header(comments, separator, head[0]) + head)
+    parts = list(from_rows(_commented_header(comments, separator, head[0]) + head))
     line, start = 1, 0
     with file:
         while file.tell() < len(data):

@@ -33,10 +33,9 @@ def read_gml(path: Path, options: Options) -> list[PropertyGraph]:
         if keys == ("graph", "node"):
             name = values.pop("id", None)
             require(name is not None, f"line {line}: a node has no id")
-            require(name not in network.nodes, f"line {line}: two nodes have the id {quoted(name)}")
             if "label" not in values and "LabelGraphics.text" in values:
                 values["label"] = values["LabelGraphics.text"]
-            network.nodes[name] = values
+            network.declare(name, values, f"line {line}: ")
         elif keys == ("graph", "edge"):
             source, target = values.pop("source", None), values.pop("target", None)
             if source is None or target is None:
@@ -46,7 +45,7 @@ def read_gml(path: Path, options: Options) -> list[PropertyGraph]:
             network.name = str(values.get("name") or values.get("label") or "")
             if values.get("directed", "0") != "0":
                 network.undirected = [False] * len(network.places)
-            network.check_ends()
+            network.resolve_ends()
             networks.append(network)
             network = PropertyGraph()
     return networks

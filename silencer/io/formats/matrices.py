@@ -2,11 +2,11 @@
 
 import io
 import re
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import scipy.io
@@ -21,34 +21,27 @@ from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 
 
-class _Read(NamedTuple):
-    matrix: Any
-    notes: list[str]
-    #: Where the file lists an entry.
-    place: Callable[[int], str] | None = None
-    #: Whether the file calls the matrix symmetric, and so may hold only one triangle.
-    symmetric: bool = False
-
-
 def read_matrix(path: Path, format: str, options: Options) -> EdgeList:
-    """Nodes are named by their row numbers, counted as the format counts them."""
-    read, first = {"mtx": (_market, 1), "npz": (_npz, 0), "mat": (_matlab, 1)}[format]
     with parsing(f".{format}"):
-        found = read(path, options)
-        # SciPy trusts stored indices, and a damaged one would make it read outside the arrays.
-        if hasattr(found.matrix, "check_format"):
-            found.matrix.check_format(full_check=True)
-        edges = from_matrix(found.matrix, options, first)
+        if format == "npz":
+            return _edges(load_npz(path, "adj"), options, 0)
+        return (_market if format == "mtx" else _matlab)(path, options)
+
+
+def _edges(matrix: Any, options: Options, first: int, *notes: str) -> EdgeList:
+    """Nodes are named by their row numbers, which the format counts from `first`."""
+    # SciPy trusts stored indices, and a damaged one would make it read outside the arrays.
+    if hasattr(matrix, "check_format"):
+        matrix.check_format(full_check=True)
+    edges = from_matrix(matrix, options, first)
     return replace(
-        edges.noting(*found.notes, f"nodes are rows, numbered from {first}"),
+        edges.noting(*notes, f"nodes are rows, numbered from {first}"),
         nodes=objects(map(str, edges.nodes.tolist())),
         weights=None if np.all(edges.weights == 1) else edges.weights,
-        place=found.place,
-        direction="none" if found.symmetric else edges.direction,
     )
 
 
-def _market(path: Path, options: Options) -> _Read:
+def _market(path: Path, options: Options) -> EdgeList:
     blocks = short_lines(path)
     start = next(blocks, b"")
     if size := re.search(rb"(?m)^\s*(\d+)\s+(\d+)[ \t]*(\d*)", start):
@@ -64,7 +57,7 @@ def _market(path: Path, options: Options) -> _Read:
     require(entries <= len(data), f"it declares {entries:,} entries and is too short to hold them")
     data, first_entry = _whole_numbers(data)
     if layout == "array":
-        return _Read(scipy.io.mmread(io.BytesIO(data), spmatrix=False), [])
+        return _edges(scipy.io.mmread(io.BytesIO(data), spmatrix=False), options, 1)
     more = len(first_entry.split()) > (2 if field == "pattern" else 3)
     require(symmetry != "skew-symmetric", "a skew-symmetric matrix has negative weights")
     # Entries are read as listed: mirrored, a file that holds both triangles would double.
@@ -75,8 +68,10 @@ def _market(path: Path, options: Options) -> _Read:
         return f"line {next(line for i, line in enumerate(lines) if i > entry)}"
 
     notes = [f"ignored the columns that a {field} matrix does not have"] if more else []
-    matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
-    return _Read(matrix, notes, place, symmetry != "general")
+    edges = _edges(scipy.io.mmread(io.BytesIO(data), spmatrix=False), options, 1, *notes)
+    # A file that calls the matrix symmetric may hold only one triangle.
+    direction = edges.direction if symmetry == "general" else "none"
+    return replace(edges, place=place, direction=direction)
 
 
 def _whole_numbers(data: bytes) -> tuple[bytes, bytes]:
@@ -93,10 +88,6 @@ def _whole_numbers(data: bytes) -> tuple[bytes, bytes]:
         line = head.count(b"\n") + entries.count(b"\n", 0, at) + 1
         raise InputError(f"line {line}: {odd[:1].decode('latin-1')!r} is no part of a number")
     return re.sub(rb"(?i)\b(unsigned-)?integer\b", b"real", head, count=1) + entries, lines[2]
-
-
-def _npz(path: Path, options: Options) -> _Read:
-    return _Read(load_npz(path, "adj"), [])
 
 
 def load_npz(path: Path, name: str) -> Any:
@@ -118,7 +109,7 @@ def load_npz(path: Path, name: str) -> Any:
     return matrix
 
 
-def _matlab(path: Path, options: Options) -> _Read:
+def _matlab(path: Path, options: Options) -> EdgeList:
     with path.open("rb") as file:
         require(
             scipy.io.matlab.matfile_version(file)[0] < 2,
@@ -128,16 +119,15 @@ def _matlab(path: Path, options: Options) -> _Read:
         name = options.weight or _adjacency_variable(variables)
         require(name in variables, f"no variable is called {name!r}")
         shape, kind = variables[name]
+        load = partial(scipy.io.loadmat, file, variable_names=[name], spmatrix=False)
         if kind == "struct":  # the SuiteSparse collection keeps the matrix in Problem.A
-            matrix = scipy.io.loadmat(
-                file, variable_names=[name], simplify_cells=True, spmatrix=False
-            )[name]["A"]
+            matrix = load(simplify_cells=True)[name]["A"]
         else:
             dense = kind not in ("sparse", "logical")
             limits.check_matrix(shape[0], shape[1], shape[0] * shape[1] * dense)
-            matrix = scipy.io.loadmat(file, variable_names=[name], spmatrix=False)[name]
+            matrix = load()[name]
     others = mention("ignored variable", (other for other in variables if other != name))
-    return _Read(matrix, [f"variable {name!r}", *others])
+    return _edges(matrix, options, 1, f"variable {name!r}", *others)
 
 
 def _adjacency_variable(variables: dict[str, tuple[tuple[int, ...], str]]) -> str:

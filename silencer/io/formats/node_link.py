@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from silencer.core.errors import InputError, require
-from silencer.core.wording import quoted
+from silencer.core.errors import require
 from silencer.io import limits
 from silencer.io.files import as_utf8, blocks, parsing
 from silencer.io.options import Options
@@ -41,9 +40,8 @@ def _network(graph: Any) -> PropertyGraph:
     about = graph if isinstance(graph, dict) else {}
     network = PropertyGraph(str(about.get("label") or about.get("id") or ""), unit="edge")
     for at, values in enumerate(nodes):
-        name = _text(values.pop("id") if "id" in values else values.pop("key", at))
-        require(name not in network.nodes, f"two nodes have the id {quoted(name)}")
-        network.nodes[name] = values
+        name = values.pop("id") if "id" in values else values.pop("key", at)
+        network.declare(_text(name), values)
     network.direction = "declared" if about.get("directed") else "list"
     undirected = about.get("directed") is False
     for at, values in enumerate(links, 1):
@@ -51,8 +49,8 @@ def _network(graph: Any) -> PropertyGraph:
         source, target = (values.pop(key, None) for key in keys)
         require(None not in (source, target), f"edge {at} needs a source and a target")
         network.add(_text(source), _text(target), values, undirected, at)
-    if nodes:
-        _resolve_ends(network)
+    if nodes:  # an edge may also give its ends by their positions or their names
+        network.resolve_ends(map(str, range(len(nodes))), (str(n.get("name")) for n in nodes))
     return network
 
 
@@ -66,12 +64,10 @@ def _items(graph: Any) -> tuple[list[Values], list[Values]]:
         nodes, links = ([i for i, e in zip(items, is_edge, strict=True) if e == k] for k in (0, 1))
         return nodes, links
     require(isinstance(graph, dict) and {"links", "edges", "adjacency"} & {*graph}, _UNKNOWN)
-    nodes = _flat(graph.get("nodes", []))
-    if "adjacency" in graph:
-        raise InputError("networkx's adjacency JSON is not read; write it with node_link_data")
-    return nodes, _flat(
-        graph.get("links") or graph.get("edges") or [], ("source", "target", "weight")
-    )
+    nodes, links = _flat(graph.get("nodes", [])), graph.get("links") or graph.get("edges") or []
+    cause = "networkx's adjacency JSON is not read; write it with node_link_data"
+    require("adjacency" not in graph, cause)
+    return nodes, _flat(links, ("source", "target", "weight"))
 
 
 def _flat(items: Any, fields: tuple[str, ...] = ("id",)) -> list[Values]:
@@ -98,15 +94,3 @@ def _text(name: Any) -> str:
     if isinstance(name, dict):
         return _text(name.get("id", name.get("index")))
     return str(tuple(name) if isinstance(name, list) else name)
-
-
-def _resolve_ends(network: PropertyGraph) -> None:
-    """An edge gives its ends by their ids, or else by their positions or their names."""
-    ids, ends = list(network.nodes), set(network.ends)
-    places = {str(at): name for at, name in enumerate(ids)}
-    names = {str(values.get("name")): name for name, values in network.nodes.items()}
-    for keys in () if ends <= set(ids) else (places, names):
-        if len(keys) == len(ids) and ends <= keys.keys():
-            network.ends = [keys[end] for end in network.ends]
-            break
-    network.check_ends()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from silencer.core.errors import InputError, require
-from silencer.core.wording import listed, mention, quoted
+from silencer.core.wording import listed, mention
 from silencer.io import limits
 from silencer.io.edge_list import Direction
 from silencer.io.files import read_text
@@ -92,9 +92,8 @@ def _network(sections: list[_Section]) -> PropertyGraph:
         if section.kind == "vertices":
             sizes = _sizes(section)
             for _, (name, *rest) in section.rows:
-                name = _id(name)
-                require(name not in network.nodes, f"two nodes have the id {quoted(name)}")
-                network.nodes[name] = {"label": unescaped(rest[0], r"&#\w+;")} if rest else {}
+                label = {"label": unescaped(rest[0], r"&#\w+;")} if rest else {}
+                network.declare(_id(name), label)
             # Infomap may count from 0.
             ends = (words[:2] for s in sections if s.kind in _PAIRS for _, words in s.rows)
             first = 0 if "0" in (network.nodes or {w for pair in ends for w in pair}) else 1
@@ -108,10 +107,9 @@ def _network(sections: list[_Section]) -> PropertyGraph:
                 values = {} if weight is None else {"weight": weight}
                 network.add(source, target, values, undirected, line)
         elif section.kind in _NODE_DATA and len(section.rows) == len(network.nodes):
+            title = " ".join(section.title) or section.kind
             for i, (_, words) in enumerate(section.rows, 1):
-                network.nodes.get(str(i), {})[" ".join(section.title) or section.kind] = typed(
-                    words[0]
-                )
+                network.nodes.get(str(i), {})[title] = typed(words[0])
         elif section.kind != "network":
             skipped.append(f"*{section.kind}")
     if len(sizes) > 1:
@@ -130,10 +128,8 @@ def _edges(section: _Section, sizes: list[int]) -> Iterator[tuple[int, str, str,
     if section.kind == "matrix":
         # The matrix of a two-mode network has a row for each node of the first kind.
         height, shift = (sizes[1], sizes[1]) if len(sizes) > 1 else (sizes[0], 0)
-        cells, breadth = (
-            [(line, w) for line, words in section.rows for w in words],
-            sizes[0] - shift,
-        )
+        breadth = sizes[0] - shift
+        cells = [(line, word) for line, words in section.rows for word in words]
         require(
             len(cells) == height * breadth,
             f"line {section.line}: the matrix has {len(cells):,} entries, not {height * breadth:,}",
@@ -158,14 +154,12 @@ def _edges(section: _Section, sizes: list[int]) -> Iterator[tuple[int, str, str,
 
 
 def _resolve_ends(network: PropertyGraph) -> None:
-    """An edge may give its ends by their labels."""
-    if not network.nodes.keys() >= set(network.ends):
-        ids = {values.get("label"): name for name, values in network.nodes.items()}
-        if len(ids) == len(network.nodes) and ids.keys() >= set(network.ends):
-            network.ends = [ids[end] for end in network.ends]
-        else:
-            network.ends = list(map(_id, network.ends))
-    network.check_ends()
+    """An edge may give its ends by their labels, or by ids with zeros in front."""
+    try:
+        network.resolve_ends(values.get("label") for values in network.nodes.values())
+    except InputError:
+        network.ends = list(map(_id, network.ends))
+        network.resolve_ends()
 
 
 def _id(word: str) -> str:

@@ -70,10 +70,8 @@ def check_is_table(data: bytes, path: Path, options: Options) -> None:
         if re.match(opening, start):
             raise InputError(f"line 1: this is no table; pass --format {name} to read it")
     for name, opening in _UNREAD_OPENINGS.items():
-        if re.match(opening, start):
-            raise InputError(f"{name} files are not read; {_REMEDY}")
-    if _is_metis(data, _suffix(path) == "graph"):
-        raise InputError(f"METIS files are not read; {_REMEDY}")
+        require(not re.match(opening, start), f"{name} files are not read; {_REMEDY}")
+    require(not _is_metis(data, _suffix(path) == "graph"), f"METIS files are not read; {_REMEDY}")
 
 
 def _is_metis(data: bytes, likely: bool) -> bool:

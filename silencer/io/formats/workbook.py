@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,7 +17,7 @@ from silencer.io.files import check_archive, parsing
 from silencer.io.formats.sheet_xml import unseen_cells
 from silencer.io.options import Options
 from silencer.io.tables import headings
-from silencer.io.tables.table import Table, stack
+from silencer.io.tables.table import Table, from_cells
 
 _CACHED_CELLS = 2**17
 
@@ -39,14 +38,10 @@ def read_table(path: Path, options: Options) -> Table:
         title = _choose(tables)
         table, read = tables[title], [title]
         # NodeXL lists the nodes, with those that have no edge, on a sheet of their own.
-        if (
-            title == "Edges"
-            and "Vertices" in titles
-            and (nodes := _table(book, archive, "Vertices"))
-        ):
-            names = list(filter(None, nodes.columns[0].to_pylist()))
-            if names[:1] == ["Vertex"]:
-                table, read = replace(table, nodes=names[1:]), [title, "Vertices"]
+        nodes = title == "Edges" and "Vertices" in titles and _table(book, archive, "Vertices")
+        names = list(filter(None, nodes.columns[0].to_pylist())) if nodes else []
+        if names[:1] == ["Vertex"]:
+            table, read = replace(table, nodes=names[1:]), [title, "Vertices"]
     return table.noting(*mention("ignored sheet", (t for t in titles if t not in read)))
 
 
@@ -72,9 +67,7 @@ def _table(book: Any, archive: ZipFile, title: str) -> Table | None:
     columns = _columns(grid, unseen)
     if not any(any(map(str.strip, column)) for column in columns):
         return None
-    lines = np.arange(1, len(columns[0]) + 1, dtype=np.int32)
-    texts = [pa.chunked_array([column], pa.string()) for column in columns]
-    table = stack([Table(texts, lines)])
+    table = from_cells([pa.chunked_array([column], pa.string()) for column in columns])
     limits.check_columns([len(columns)] * len(table))
     notes = [f"sheet {title!r}"] + [f"filled {counted(len(merged), 'merged cell')}"] * bool(merged)
     return replace(table, unit=f"sheet {title!r}, row", notes=notes)

@@ -56,8 +56,8 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
         # The first column may be an id of the edge. The next two are certainly the ends if they
         # form no loop, where unrelated columns would form several by chance.
         later = free[1], free[2]
-        met, chance = _loops(table, later)
-        if rivals[:1] == [later] and not met and chance > 6:
+        loops, chance = _loops(table, later)
+        if rivals[:1] == [later] and not loops and chance > 6:
             return [later]
         fractions = any(is_number(c) and not c.isdecimal() for c in table.values(later[1])[:200])
         if (counter and not fractions) or (any(names[:2]) and len(free) > 3):
@@ -68,12 +68,12 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
 def _fit(table: Table, pair: Pair) -> float:
     """How much two columns are like ends: they share many names, but seldom within one row."""
     left, right = (table.distinct(i).keys() for i in pair)
-    shared, (met, chance) = len(left & right), _loops(table, pair)
+    shared, (loops, chance) = len(left & right), _loops(table, pair)
     overlap = shared / max(len(left | right), 1)
     # A sample shows only a part of the names that two columns share.
-    if overlap < 0.1 * len(table.sample) / len(table) or 2 * met > len(table.sample):
+    if overlap < 0.1 * len(table.sample) / len(table) or 2 * loops > len(table.sample):
         return 0
-    return shared * overlap * max(1, (chance + 1) / (met + 0.5))
+    return shared * overlap * max(1, (chance + 1) / (loops + 0.5))
 
 
 def _is_time(table: Table, column: int, name: str) -> bool:
@@ -86,8 +86,8 @@ def _is_time(table: Table, column: int, name: str) -> bool:
 def _loops(table: Table, pair: Pair) -> tuple[int, float]:
     """How many rows hold one name in both columns, and how many would by chance."""
     sample, (left, right) = table.sample, map(table.distinct, pair)
-    met = mask(pc.equal(*(sample.columns[i] for i in pair))) & sample.filled(pair[0])
-    return int(met.sum()), sum(left[name] * right[name] for name in left & right) / len(sample)
+    loops = mask(pc.equal(*(sample.columns[i] for i in pair))) & sample.filled(pair[0])
+    return int(loops.sum()), sum(left[name] * right[name] for name in left & right) / len(sample)
 
 
 def lists_neighbours(table: Table) -> bool:
@@ -130,14 +130,14 @@ def two_mode(table: Table, pair: Pair, chosen: bool) -> list[bool]:
         return [True, False] if different and 0 < len(shared) < 0.3 * len(names) else [False]
     # Two kinds with their own numbering each fill a range of ids, and some rows hold one id twice.
     tops = [max(map(int, ids)) for ids in (left, right)]
-    runs = tops[0] <= 1.2 * len(left) and tops[1] <= 1.2 * len(right)
-    met, chance = _loops(table, pair)
-    apart = runs and met and min(tops) >= 5 and max(tops) >= 1.3 * min(tops)
+    dense = tops[0] <= 1.2 * len(left) and tops[1] <= 1.2 * len(right)
+    loops, chance = _loops(table, pair)
+    unequal = dense and loops and min(tops) >= 5 and max(tops) >= 1.3 * min(tops)
     # With one kind, loops are rare, and the smaller id often stands in the same column throughout.
-    sides = {row[pair[0]].zfill(20) < row[pair[1]].zfill(20) for row in table.head}
-    ids = all("id" in headings.words(title) for title in titles) or (runs and tops[0] != tops[1])
-    suspect = met or (ids and chance < 4 and (len(sides) > 1 or len(table) < 6))
-    doubt = different or apart or (suspect and headings.are_unrelated(*titles))
+    orders = {row[pair[0]].zfill(20) < row[pair[1]].zfill(20) for row in table.head}
+    ids = all("id" in headings.words(title) for title in titles) or (dense and tops[0] != tops[1])
+    suspect = loops or (ids and chance < 4 and (len(orders) > 1 or len(table) < 6))
+    doubt = different or unequal or (suspect and headings.are_unrelated(*titles))
     return [True, False] if doubt else [False]
 
 
@@ -157,7 +157,7 @@ def weights(table: Table, pair: Pair) -> list[int | None]:
         return [named, *signs]
     values = {i: _floats(cells[i]) for i in numeric if names[i] or not any(table.names)}
     plain = [i for i in values if headings.is_default(names[i])]
-    # A column with a heading of its own matters only if it says that some rows are no ties.
+    # A column with another heading could be the weight only if it has zeros or negatives.
     own = [i for i in values if i not in plain and not headings.has(names[i], headings.DETAILS)]
     deciding = [i for i in own if 2 * len(values[i]) > len(cells[i]) and _denies(values[i])]
     # Before the ends, a column that rises with the rows is their time or their number.

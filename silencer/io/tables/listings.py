@@ -12,17 +12,18 @@ import pyarrow.compute as pc
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.wording import counted, listed, mention, quoted
+from silencer.io.cells import texts
 from silencer.io.edge_list import Direction, EdgeList
 from silencer.io.options import Options
 from silencer.io.tables import headings, matrix, trimming
-from silencer.io.tables.names import encode, lookalikes, spoilt_ids, text
+from silencer.io.tables.names import encode, lookalikes, mangled_ids
 from silencer.io.tables.numbers import FAILED, FORMULA_ADVICE, parse_numbers
-from silencer.io.tables.table import Table, among, mask
+from silencer.io.tables.table import Table, among, mask, matching
 from silencer.io.tables.trimming import width
 from silencer.io.two_mode import by_kind, with_evident_sides
 
 _FAILED = f"{{}} is no node, but {FORMULA_ADVICE}"
-_SPOILT = (
+_MANGLED = (
     "the id {} stands among whole numbers, and would be another node; "
     "save all ids as whole numbers, and remove the rows that lack one"
 )
@@ -75,27 +76,26 @@ def _from_edges(reading: Reading) -> EdgeList:
         cause += "needs quotes, and a node followed by its neighbours needs --layout neighbours"
         for column in range(last, len(table.columns)):
             table.refuse(table.filled(column), cause, column)
-        cause = "{} starts another header; remove that row or table, or pass --layout edges"
-        table.refuse(trimming.further_headers(table), cause)
+        trimming.refuse_second_header(table)
     filled = [table.filled(i) for i in used]
-    stated, linked = np.logical_or.reduce(filled), filled[1]
-    table.refuse(stated & ~filled[0], "the edge has no source")
+    nonblank, linked = np.logical_or.reduce(filled), filled[1]
+    table.refuse(nonblank & ~filled[0], "the edge has no source")
     # An empty target, and no weight, declares a node without edges.
     broken = mask(pc.is_null(table.columns[target])) | (~linked & filled[-1])
-    table.refuse(stated & broken, "the edge from {} has no target", source)
+    table.refuse(nonblank & broken, "the edge from {} has no target", source)
     require(linked.any(), "no row has a target, so the graph has no edges")
 
-    if blank := int((~stated).sum()):
+    if blank := int((~nonblank).sum()):
         table = table.noting(f"skipped {counted(blank, 'row')} with neither end")
-    loners, table = table.where(stated & ~linked), table.where(linked)
+    loners, table = table.where(nonblank & ~linked), table.where(linked)
     listing = replace(table, columns=[table.columns[i] for i in used], names=[])
-    edges, lone = _edges(listing, options, [*loners.columns[source].to_pylist(), *table.nodes])
+    edges, declared = _edges(listing, options, [*loners.columns[source].to_pylist(), *table.nodes])
     if len(loners) and not reading.two_mode:
-        clash = np.isin(lone[0][: len(loners)], [edges.sources, edges.targets])
+        clash = np.isin(declared[0][: len(loners)], [edges.sources, edges.targets])
         loners.refuse(clash, "the edge from {} has no target", source)
     if options.layout is None:
         _check_whole_names(listing)
-    return completed(edges, reading, table.columns.__getitem__, lone)
+    return completed(edges, reading, table.columns.__getitem__, declared)
 
 
 def completed(
@@ -142,8 +142,8 @@ def _from_neighbours(reading: Reading) -> EdgeList:
     used = headings.series(table.names)
     unused = (table.title(i) for i in range(1, len(table.names)) if i not in used)
     table = table.noting("a node and its neighbours a row", *mention("ignored column", unused))
-    listing = _melted(table, owners, [table.columns[i] for i in used], [None, "", "NA", "-"])
-    listing = replace(listing, columns=listing.columns[::2])
+    rows, _, neighbours = _melted([table.columns[i] for i in used], [None, "", "NA", "-"])
+    listing = replace(table, columns=[owners.take(rows), neighbours], lines=table.lines[rows])
     edges, declared = _edges(listing, reading.options, owners.to_pylist())
     if reading.two_mode:
         return by_kind(edges, ["node", "neighbour"], declared=declared)
@@ -151,8 +151,8 @@ def _from_neighbours(reading: Reading) -> EdgeList:
 
 
 def _from_matrix(reading: Reading) -> EdgeList:
-    table, named, rows, columns = matrix.framed(reading.table)
-    height, breadth = len(table), len(table.columns) - named
+    table, rows, columns = matrix.framed(reading.table)
+    height, breadth = len(table), len(table.columns)
     notes = [f"a {height:,} x {breadth:,} matrix" + " numbered from 1" * (not (rows or columns))]
     if not reading.two_mode and not set(rows) & set(columns):
         require(height == breadth, f"{notes[0]} is not square, so it needs --two-mode")
@@ -163,38 +163,32 @@ def _from_matrix(reading: Reading) -> EdgeList:
     for names in (rows, columns):
         bad = [name for name, count in Counter(names).items() if count > 1 or not name]
         require(not bad, f"a matrix needs one name for each row and column; see {listed(bad)}")
-    listing = _melted(table, pa.chunked_array([rows]), table.columns[named:], matrix.BLANKS)
-    _, at, cells = listing.columns
-    listing.columns[1] = pa.chunked_array([text(columns).take(at)])
-    listing.columns[2] = pc.if_else(among(cells, matrix.MARKS), "1", cells)
+    i, j, cells = _melted(table.columns, matrix.BLANKS)
+    weights = pc.if_else(among(cells, matrix.MARKS), "1", cells)
+    triples = [pa.chunked_array(c) for c in (texts(rows).take(i), texts(columns).take(j), weights)]
+    listing = replace(table, columns=triples, lines=table.lines[i])
     edges, declared = _edges(listing.noting(*notes), reading.options, rows, columns)
     if reading.two_mode:
         return by_kind(edges.without_zeros(), ["row", "column"], declared=declared)
     return replace(edges.without_zeros(), direction="matrix")
 
 
-def _melted(table: Table, owners: pa.ChunkedArray, columns: list, blanks: list) -> Table:
-    """A row for each cell that is not blank: the owner of its row, its column, and its text."""
+def _melted(columns: list[pa.ChunkedArray], blanks: list) -> tuple[Array, Array, pa.ChunkedArray]:
+    """The row, the column and the text of each cell that is not blank, row by row."""
     kept = [np.flatnonzero(~among(column, blanks)) for column in columns]
-    cells = pa.chunked_array(
-        [c.take(rows).combine_chunks() for c, rows in zip(columns, kept, strict=True)]
-    )
+    cells = pa.chunked_array([c.combine_chunks() for c in map(pc.take, columns, kept)])
     rows, at = np.concatenate(kept), np.repeat(np.arange(len(kept)), list(map(len, kept)))
     require(len(rows), "the graph has no edges")
     order = np.argsort(rows, kind="stable")
-    melted = [owners.take(rows[order]), at[order], cells.take(order)]
-    return replace(table, columns=melted, lines=table.lines[rows[order]])
+    return rows[order], at[order], cells.take(order)
 
 
 def _edges(table: Table, options: Options, *declared: list[str]) -> tuple[EdgeList, list[Array]]:
     """From columns of sources, targets and perhaps weights; and the `declared` nodes' positions."""
-    more = (pa.chunked_array([text(names)]) for names in declared)
+    more = (pa.chunked_array(texts(names)) for names in declared)
     nodes, (sources, targets, *places) = encode(*table.columns[:2], *more)
     _check_comments(table, nodes, options)
-    faults = {
-        _FAILED: mask(pc.match_substring_regex(nodes, f"^{FAILED}$")),
-        _SPOILT: among(nodes, spoilt_ids(nodes)),
-    }
+    faults = {_FAILED: matching(nodes, FAILED), _MANGLED: among(nodes, mangled_ids(nodes))}
     for cause, bad in faults.items():
         for side, codes in enumerate((sources, targets) if bad.any() else ()):
             table.refuse(bad[codes], cause, side)
@@ -209,7 +203,7 @@ def _edges(table: Table, options: Options, *declared: list[str]) -> tuple[EdgeLi
 
 def _check_whole_names(table: Table) -> None:
     """Refuse ends that are other nodes with something around them: brackets, or more nodes."""
-    sources, targets = (set(table.cut(slice(2000)).values(i)) for i in (0, 1))
+    sources, targets = (set(table[:2000].values(i)) for i in (0, 1))
     bare = {name.strip("()[]{},;:'") for name in sources}
     pieces = [{p.strip(" ()[]{}'") for p in re.split("[,;|]", name)} for name in targets - sources]
     lists = sum(len(parts & bare) > 1 for parts in pieces)

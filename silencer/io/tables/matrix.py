@@ -32,9 +32,8 @@ def is_header(table: Table) -> bool:
     return bool(rest and len({*top}) == len(top) > 1 and (unlike or extra or repeated))
 
 
-def framed(table: Table) -> tuple[Table, bool, list[str], list[str]]:
-    """The matrix without a column of totals; whether its first column names the rows; and the
-    names of the rows and of the columns, or an empty list where there are none."""
+def framed(table: Table) -> tuple[Table, list[str], list[str]]:
+    """The entries alone, and the names of the rows and of the columns, if there are any."""
     names, side = table.names, [row[0] for row in table.head]
     # R leaves the corner out of the header.
     if names[0] and not names[-1] and all(width(row) == len(names) for row in table.head):
@@ -49,7 +48,8 @@ def framed(table: Table) -> tuple[Table, bool, list[str], list[str]]:
     numbered = oblong and (ids or len(table) == len(names) - 1)
     named = bool(numbered or not all(map(_fits, side)) or (any(names) and not names[0]))
     rows = [normalize("NFC", cell or "") for cell in table.columns[0].to_pylist() * named]
-    return table, named, rows, [normalize("NFC", name) for name in names[named:] * any(names)]
+    columns = [normalize("NFC", name) for name in names[named:] * any(names)]
+    return replace(table, columns=table.columns[named:]), rows, columns
 
 
 def is_matrix(table: Table, header: bool) -> list[bool]:
@@ -71,9 +71,9 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
         return [True]
     if len(first) < 3 or not rest or not all(map(_fits, rest[-1][1:])):
         return [False]
-    table, named, rows, columns = framed(body(table, header))
-    block = [row[named:] for row in table.head]
-    cells, breadth = {cell for row in block for cell in row}, len(block[0])
+    table, rows, columns = framed(body(table, header))
+    block, breadth = table.head, len(table.columns)
+    cells = {cell for row in block for cell in row}
     if not all(map(_fits, cells)) or len(set(rows)) < len(rows):
         return [False]
     if rows and set(rows) == set(columns) and not is_number(first[0]):
@@ -95,23 +95,21 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
         binary or (square and wide and not all(row[0].isdecimal() for row in block)),
         binary and breadth > 2 and len(table) > 3,
         # Many blanks, also in the columns where a list would have its ends.
-        wide and not square and max(ties.mean(), ties[:, : 2 - named].mean()) < 0.8,
+        wide and not square and max(ties.mean(), ties[:, : 2 - bool(rows)].mean()) < 0.8,
     ]
     return [True] if sum(signs) > 1 else [True, False] if any(signs) else [False]
 
 
 def two_mode(table: Table) -> list[bool]:
     """Whether the rows and the columns of a matrix are two kinds of node."""
-    table, named, *labels = framed(table)
-    rows, columns = map(set, labels)
-    if rows and rows == columns:
+    entries, rows, columns = framed(table)
+    if rows and set(rows) == set(columns):
         return [False]
-    if not all(map(is_number, rows & columns)):
+    if not all(map(is_number, set(rows) & set(columns))):
         return [False, True]
-    if len(table) != len(table.columns) - named:
+    if len(entries) != len(entries.columns):
         return [True]
-    one_kind = not (rows and columns) or _is_symmetric([row[named:] for row in table.head])
-    return [False] if one_kind else [False, True]
+    return [False, True] if rows and columns and not _is_symmetric(entries.head) else [False]
 
 
 def _fits(cell: str) -> bool:

@@ -1,6 +1,5 @@
 """Which cells name the same thing."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 
 import numpy as np
@@ -8,13 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
+from silencer.io.cells import texts
 from silencer.io.formulas import unescape
 from silencer.io.numbering import numbered
-from silencer.io.tables.table import among, mask
-
-
-def text(cells: Iterable[str]) -> pa.Array:
-    return pa.array(cells, pa.string())
+from silencer.io.tables.table import among, mask, matching
 
 
 def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
@@ -24,7 +20,7 @@ def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
     powers = _odd_ids(names, r"\d(\.\d+)?(e\+1[0-4]|[eE]\+0\d)")
     if powers or pc.any(pc.starts_with(names, "'")).as_py() or not _is_ascii(names):
         plain = {name: f"{Decimal(name).normalize():f}" for name in powers}
-        names = text([plain.get(name) or unescape(name) for name in names.to_pylist()])
+        names = texts([plain.get(name) or unescape(name) for name in names.to_pylist()])
         same = canonical(names).dictionary_encode().indices.to_numpy()
         # Of two encodings of one name the shorter is kept, whichever came first.
         order = np.argsort(pc.binary_length(names).to_numpy(), kind="stable")
@@ -32,18 +28,17 @@ def encode(*columns: pa.ChunkedArray) -> tuple[pa.Array, list[Array]]:
     return names, np.split(codes, np.cumsum([len(column) for column in columns[:-1]], dtype=int))
 
 
-def spoilt_ids(names: pa.Array) -> list[str]:
-    """Names among whole-number ids that a program spoilt: 2.0 for 2, or NA for a missing id."""
+def mangled_ids(names: pa.Array) -> list[str]:
+    """Names among whole-number ids that a program changed: 2.0 for 2, NA for a missing id."""
     gaps = _odd_ids(names, r"(?i)n/?a|nan|null|none|inf|\?|\\N") if len(names) > 5 else []
-    spoilt = gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
-    return spoilt if len(spoilt) < len(names) else []
+    mangled = gaps or _odd_ids(names, r"\d+\.0|\d([.,]\d+)?E\+\d+|nan|NaN")
+    return mangled if len(mangled) < len(names) else []
 
 
 def _odd_ids(names: pa.Array, pattern: str) -> list[str]:
     """The names that match `pattern`, if all others are whole numbers or a dash."""
     odd = names.filter(~mask(pc.ascii_is_decimal(names)) & ~among(names, ["-"]))
-    fits = (mask(pc.match_substring_regex(part, f"^({pattern})$")) for part in (odd[:1], odd))
-    return odd.to_pylist() if all(fit.all() for fit in fits) else []
+    return odd.to_pylist() if all(matching(part, pattern).all() for part in (odd[:1], odd)) else []
 
 
 def canonical(names: pa.Array) -> pa.Array:

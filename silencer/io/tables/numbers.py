@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from silencer.core.adjacency import Array
-from silencer.io.tables.table import Table, mask
+from silencer.io.tables.table import Table, matching
 
 #: What stands in a cell in place of a missing number.
 MISSING = ["NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "."]
@@ -34,32 +34,24 @@ def parse_numbers(
 ) -> Array:
     cells = table.columns[column]
     # Spreadsheets that separate with semicolons write 1.234 for a thousand and more.
-    if decimal == "point" or (decimal is None and table.separator != ";"):
+    has_point = decimal == "point" or (decimal is None and table.separator != ";")
+    if has_point and not cells.null_count:
         with suppress(pa.ArrowInvalid):
-            if not cells.null_count:
-                return pc.cast(cells, pa.float64()).to_numpy()
+            return pc.cast(cells, pa.float64()).to_numpy()
 
     table.refuse(~table.filled(column), f"{what} is missing; {remedy}")
-    failed = mask(pc.match_substring_regex(cells, f"^{FAILED}$"))
-    table.refuse(failed, f"{what} {{}} is {FORMULA_ADVICE}", column)
+    table.refuse(matching(cells, FAILED), f"{what} {{}} is {FORMULA_ADVICE}", column)
     if not is_number(cells[0].as_py()):
         for word, digit in TRUTHS.items():
             cells = pc.replace_substring_regex(cells, f"(?i)^{word}$", digit)
-    fits = {
-        name: mask(pc.match_substring_regex(cells, _pattern(mark)))
-        for name, mark in _MARKS.items()
-        if decimal in (None, name)
-    }
+    marks = [decimal] if decimal else _MARKS
+    fits = {name: matching(cells, _pattern(_MARKS[name])) for name in marks}
     best = max(fits, key=lambda name: fits[name].sum())
     kind = f"a number with a decimal {best}" if decimal or best == "comma" else "a number"
     table.refuse(~fits[best], f"{what} {{}} is not {kind}; {remedy}", column)
     if len(fits) > 1 and all(fit.all() for fit in fits.values()):
-        table.refuse(
-            mask(pc.match_substring_regex(cells, "[.,]")),
-            f"{what} {{}} could hold decimals or thousands; "
-            "pass --decimal point or --decimal comma",
-            column,
-        )
+        cause = "could hold decimals or thousands; pass --decimal point or --decimal comma"
+        table.refuse(matching(cells, ".*[.,].*"), f"{what} {{}} {cause}", column)
     digits = pc.replace_substring_regex(cells, rf"[^\deE+\-{_MARKS[best]}]", "")
     return pc.cast(pc.replace_substring(digits, ",", "."), pa.float64()).to_numpy()
 
@@ -67,4 +59,4 @@ def parse_numbers(
 def _pattern(mark: str) -> str:
     groups = "[" + ".,".replace(mark, "") + " '\u00a0\u202f]"
     whole = rf"(\d+|[1-9]\d{{0,2}}({groups}\d{{3}})+)"
-    return rf"^[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?$"
+    return rf"[+-]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"

@@ -32,7 +32,7 @@ def _choices(reading: Reading) -> list[tuple[str, dict[str, Any]]]:
     layouts = "a row could be one edge, a row of a matrix, or a node and its neighbours"
     kinds = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
     if reading.layout == "matrix":
-        rows, columns = map(set, matrix.framed(table)[2:])
+        rows, columns = map(set, matrix.framed(table)[1:])
         kinds = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they"
         kinds += " are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
     return [
@@ -75,7 +75,7 @@ def judge(table: Table, proposed: Iterable[Reading]) -> EdgeList:
         advice = {k: v for choice in ours if choice in deciding for k, v in choice[1].items()}
         doubts = doubts or [choice[0] for choice in ours if choice in deciding]
         # Only options that work are offered. The first rows are enough to try a list.
-        rows = reading.table.cut(slice(None if reading.layout == "matrix" else HEAD_ROWS))
+        rows = reading.table if reading.layout == "matrix" else reading.table[:HEAD_ROWS]
         options = replace(reading.options, layout=advice.get("layout", reading.options.layout))
         try:
             if edge := first_edge(replace(reading, table=rows, options=options).edges()):

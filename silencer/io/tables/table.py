@@ -1,7 +1,7 @@
 """The cells of a delimited file or a sheet, as text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import islice, zip_longest
@@ -14,6 +14,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.wording import quoted
 from silencer.io import limits
+from silencer.io.cells import texts
 
 #: The number of the line on which a row starts, and its cells.
 Row = tuple[int, Sequence[str]]
@@ -47,9 +48,12 @@ class Table:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def __getitem__(self, rows: slice) -> "Table":
+        return replace(self, columns=[c[rows] for c in self.columns], lines=self.lines[rows])
+
     @cached_property
     def head(self) -> list[list[str]]:
-        return [[cell or "" for cell in row] for row in self.cut(slice(HEAD_ROWS)).rows()]
+        return [[cell or "" for cell in row] for row in self[:HEAD_ROWS].rows()]
 
     @cached_property
     def sample(self) -> "Table":
@@ -93,9 +97,6 @@ class Table:
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=[*self.notes, *notes])
 
-    def cut(self, rows: slice) -> "Table":
-        return replace(self, columns=[c[rows] for c in self.columns], lines=self.lines[rows])
-
     def where(self, keep: Array) -> "Table":
         if keep.all():
             return self
@@ -106,37 +107,44 @@ def mask(condition: pa.Array | pa.ChunkedArray) -> Array:
     return pc.fill_null(condition, False).to_numpy(zero_copy_only=False)
 
 
-def among(cells: pa.Array | pa.ChunkedArray, texts: Iterable[str | None]) -> Array:
-    return mask(pc.is_in(cells, pa.array(texts, pa.string())))
+def among(cells: pa.Array | pa.ChunkedArray, wanted: Iterable[str | None]) -> Array:
+    return mask(pc.is_in(cells, texts(wanted)))
 
 
-def from_rows(rows: Iterable[Row]) -> list[Table]:
-    rows, parts = iter(rows), []
+def matching(cells: pa.Array | pa.ChunkedArray, pattern: str) -> Array:
+    """Which cells match the whole pattern."""
+    return mask(pc.match_substring_regex(cells, f"^({pattern})$"))
+
+
+def from_rows(rows: Iterable[Row]) -> Iterator[Table]:
+    rows = iter(rows)
     while batch := list(islice(rows, SAMPLE_ROWS)):
         lines, cells = zip(*batch, strict=True)
         limits.check_columns([len(row) for row in cells])
-        columns = [pa.chunked_array([pa.array(c, pa.string())]) for c in zip_longest(*cells)]
-        parts.append(Table(columns, np.array(lines, np.int32)))
-    return parts
+        yield Table([texts(column) for column in zip_longest(*cells)], np.array(lines, np.int32))
+
+
+def from_cells(columns: list[pa.ChunkedArray], first: int = 1) -> Table:
+    """A table whose rows are numbered from `first`."""
+    return stack([Table(columns, np.arange(len(columns[0]), dtype=np.int32) + first)])
 
 
 def stack(parts: list[Table]) -> Table:
-    """The parts as one table, without spaces around cells and without empty rows."""
-    require(parts, "it holds no rows of data")
-    chunks: list[list[pa.Array]] = [[] for _ in range(max(2, *(len(p.columns) for p in parts)))]
-    for part in parts:
-        missing = pa.nulls(len(part), pa.string()) if len(part.columns) < len(chunks) else None
-        for i, column in enumerate(chunks):
-            column += map(_trim, part.columns[i].chunks) if i < len(part.columns) else [missing]
+    """The parts as one table of two columns or more, without padding and without empty rows."""
+    blocks = [{"0": texts([]), "1": texts([])}]
+    blocks += ({str(i): _trim(cells) for i, cells in enumerate(part.columns)} for part in parts)
+    columns = pa.concat_tables(map(pa.table, blocks), promote_options="default").columns
     lines = np.concatenate([part.lines for part in parts])
-    table = Table(list(map(pa.chunked_array, chunks)), lines, list(range(1, len(chunks) + 1)))
-    keep = np.zeros(len(table), bool)
-    for i in range(len(chunks)):
+    table, keep = (
+        Table(columns, lines, list(range(1, len(columns) + 1))),
+        np.zeros(len(lines), bool),
+    )
+    for i in range(len(columns)):
         keep |= keep.all() or table.filled(i)
     require(keep.any(), "it holds no rows of data")
     return table.where(keep)
 
 
-def _trim(cells: pa.Array) -> pa.Array:
+def _trim(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     trimmed = pc.utf8_trim_whitespace(cells)
     return cells if trimmed.equals(cells) else trimmed  # so that no second copy stays

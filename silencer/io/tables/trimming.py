@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from silencer.core.errors import require
+from silencer.core.errors import InputError, require
 from silencer.core.wording import mention, quoted
 from silencer.io.tables import headings
 from silencer.io.tables.numbers import DATE, is_number, is_value
@@ -23,7 +23,7 @@ TOTAL = re.compile(r"(?i:(grand )?(totals?|sum):?)|All")
 
 
 def starts(table: Table, headed: bool) -> list[int]:
-    """The row on which the table starts. A row is a title only if it is unlike the data."""
+    """The row on which the table starts, below any titles. `headed` allows for a header."""
     rows = table.head
     filled = [list(filter(None, row)) for row in rows]
     usual = Counter(map(len, reversed(filled))).most_common(1)[0][0]
@@ -35,19 +35,19 @@ def starts(table: Table, headed: bool) -> list[int]:
         if headed and len(cells) > 1 and (named or headings.paired_ends(cells)):
             # This row reads like a header. The rows above it are titles, unless they have numbers
             # and words in the same places as the data. A gap between them speaks for titles again.
-            apart = top > 0 or table.lines[i] > table.lines[0] + i
+            after_gap = top > 0 or table.lines[i] > table.lines[0] + i
             alike = {*map(_types, rows[top:i])} & {*map(_types, rows[i + 1 :])}
-            if alike and (not named or recurs(table.cut(slice(i, HEAD_ROWS)), cells)):
+            if alike and (not named or recurs(table[i:HEAD_ROWS], cells)):
                 return [top]
-            return [i, top] if alike and not apart else [i]
+            return [i, top] if alike and not after_gap else [i]
         words = {cell for cell in cells if not is_number(cell)}
-        # A row of numbers, or one whose words come again, is data, and so is all that follows.
+        # The data starts at a row whose words come again, or at numbers other than a lone count.
         count = len(cells) == 1 and cells != ["0"] and table.columns[1][i].as_py() is None
         if not (words or count) or any(words.intersection(r) for r in rows[i + 1 :]):
             break
         if top == i < len(rows) - 1 and usual > 1 and (len(cells) == 1 or is_sentence):
             top += 1
-    return [top + 1, top] if _gives_sizes(table.cut(slice(top, None))) else [top]
+    return [top + 1, top] if _gives_sizes(table[top:]) else [top]
 
 
 def _types(row: list[str]) -> tuple[bool | None, ...]:
@@ -66,7 +66,7 @@ def _gives_sizes(table: Table) -> bool:
 def below(table: Table, top: int) -> Table:
     """The table from row `top` on, without its empty columns."""
     titles = [" ".join(filter(None, row)) for row in table.head[:top]]
-    table = table.cut(slice(top, None)).noting(*mention("skipped title row", titles))
+    table = table[top:].noting(*mention("skipped title row", titles))
     require(len(table), "it holds no rows of data")
     used = [i for i, cell in enumerate(table.head[0]) if cell or table.filled(i).any()]
     require(
@@ -101,21 +101,22 @@ def is_header(table: Table) -> list[bool]:
     lower_above_capitals = "".join(first).islower() and all(n[:1].isupper() for n in shapes - {""})
     if (rest and headings.paired_ends(first)) or (len(shapes) > 4 and lower_above_capitals):
         return [True]
-    # In a list where no name comes twice, it is no sign of a header that these do not.
+    # Names that never come again suggest a header, unless no other name comes twice either.
     cells = [cell for row in rest for cell in row[:2]]
     is_matching = len(rest) == len(table) - 1 and len(set(cells)) == len(cells)
     return [False] if is_matching or first[0] == first[1] else [True, False]
 
 
-def further_headers(table: Table) -> np.ndarray:
-    """Which rows are a second header: directly under the first, or after an empty line."""
-    found, gaps = np.zeros(len(table), bool), np.flatnonzero(np.diff(table.lines[:-1]) > 1) + 1
+def refuse_second_header(table: Table) -> None:
+    """Stop at a header that stands directly under the first, or after an empty line."""
+    gaps = np.flatnonzero(np.diff(table.lines[:-1]) > 1) + 1
     for row in [0, *gaps[:3]] if any(table.names) and len(table) > 3 else []:
-        rest = table.cut(slice(row, None))
+        rest = table[row:]
         cells = list(filter(None, rest.head[0]))
         unlike = all(map(headings.is_common, cells)) or (not row and _heads_numbers(rest.head))
-        found[row] = len(cells) > 1 and unlike and not recurs(rest, cells[:2])
-    return found
+        if len(cells) > 1 and unlike and not recurs(rest, cells[:2]):
+            cause = "starts another header; remove that row or table, or pass --layout edges"
+            raise InputError(f"{rest.place(0)}: {quoted(rest.head[0][0])} {cause}")
 
 
 def _is_pandas_header(table: Table) -> list[bool]:
@@ -150,27 +151,26 @@ def body(table: Table, header: bool) -> Table:
     names = table.head[0] if header else [""] * len(table.columns)
     if header:
         # Files that were joined end to end repeat their header.
-        table = table.cut(slice(1, None)).where(~_copies_of_first(table)[1:])
+        table = table[1:].where(~_copies_of_first(table)[1:])
         ruled = len(table) > 1 and re.fullmatch("[-=:+]{6,}", "".join(table.head[0]))
-        table = table.cut(slice(1, None)).noting("skipped a line of dashes") if ruled else table
+        table = table[1:].noting("skipped a line of dashes") if ruled else table
         require(len(table), "it has a header and no rows of data")
         # R leaves the column of row names out of the header.
         short = all(width(row) == width(names) + 1 == len(names) for row in table.head)
         if short and ascends([row[0] for row in table.head]):
             names = ["", *names[:-1]]
     # Totals and notes are dropped from the end, back to the last row that is data.
-    tail = table.cut(slice(-10, None))
+    tail = table[-10:]
     end = len(tail)
     for i in range(len(tail) - 1, 0, -1):
-        row, apart = tail.head[i], tail.lines[i] > tail.lines[i - 1] + 1
+        row, after_gap = tail.head[i], tail.lines[i] > tail.lines[i - 1] + 1
         total = TOTAL.fullmatch(row[0]) and (not all(row) or is_number(row[1]))
         if not total and width(row) > 1:
             break
-        if total or _NOTE.match(row[0]) or (apart and row[0].count(" ") > 1):
+        if total or _NOTE.match(row[0]) or (after_gap and row[0].count(" ") > 1):
             end = i
     skipped = mention("skipped last row", (row[0] for row in tail.head[end:]))
-    table = table.cut(slice(len(table) - len(tail) + end)).noting(*skipped)
-    return replace(table, names=names)
+    return replace(table[: len(table) - len(tail) + end].noting(*skipped), names=names)
 
 
 def recurs(table: Table, cells: list[str]) -> bool:
