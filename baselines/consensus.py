@@ -18,14 +18,15 @@ def consensus(partitions: Array) -> Array:
     `partitions` has a row per node and a column per partition.
     """
     # Nodes with the same labels throughout are never split, so one stands for them all.
-    kinds, kind, copies = np.unique(partitions, axis=0, return_inverse=True, return_counts=True)
-    count, runs = kinds.shape
+    distinct, row_of, copies = np.unique(
+        partitions, axis=0, return_inverse=True, return_counts=True
+    )
+    count, runs = distinct.shape
     require_time(count**2 / 2 * runs * _SECONDS_PER_COMPARISON, "rcd_se")
     parent, agreed = np.zeros((2, count), np.int32)
-    _spanning_tree(kinds.astype(np.int32), np.arange(count), parent, agreed)
+    _spanning_tree(distinct.astype(np.int32), np.arange(count), parent, agreed)
 
-    votes = hstack([indicator(column) for column in kinds.T], "csr") * copies[:, None]
-    votes = votes.tocsr()
+    votes = (hstack([indicator(column) for column in distinct.T], "csr") * copies[:, None]).tocsr()
     best, most = np.zeros(count, int), -1.0
     # The components change only just above the agreement of an edge of the tree.
     for below in np.unique(agreed[1:]):
@@ -37,22 +38,22 @@ def consensus(partitions: Array) -> Array:
         score = (together / np.maximum(sizes - 1, 1)).sum()
         if score > most * (1 + 1e-12):
             best, most = component, score
-    return best[kind]
+    return best[row_of]
 
 
 @kernel
-def _spanning_tree(kinds: Array, waiting: Array, parent: Array, agreed: Array) -> None:
+def _spanning_tree(distinct: Array, waiting: Array, parent: Array, agreed: Array) -> None:
     """Prim's maximum spanning tree from row 0: each row's parent, and their agreement."""
     chosen = 0
-    for left in range(len(kinds) - 1, 0, -1):
+    for left in range(len(distinct) - 1, 0, -1):
         newest = waiting[chosen]
         for slot in range(chosen, left):
             waiting[slot] = waiting[slot + 1]
         most = -1
         for slot in range(left):
             row, same = waiting[slot], np.int32(0)
-            for run in range(kinds.shape[1]):
-                same = np.int32(same + (kinds[row, run] == kinds[newest, run]))
+            for run in range(distinct.shape[1]):
+                same = np.int32(same + (distinct[row, run] == distinct[newest, run]))
             if same > agreed[row]:
                 parent[row], agreed[row] = newest, same
             if agreed[row] > most:

@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from silencer.core.graph import Graph
-from silencer.core.progress import Callback
-from silencer.method import Abilities
-from silencer.paper.loop import Silencing
+from silencer.paper.loop import Factorisation
 from silencer.paper.models import DeepNMF
-from silencer.results.result import Result
 
 
 @dataclass(frozen=True)
-class DANMF:
+class DANMF(Factorisation):
     """Deep NMF with a decoder, an encoder and a graph term.
 
     Parameters
@@ -28,8 +24,3 @@ class DANMF:
     """
 
     model: DeepNMF = field(default_factory=DeepNMF)
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
-
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        """Return the `Result` for `graph`, as `Method.detect` describes."""
-        return Silencing(self.model, scheduler=None).detect(graph, k, seed, callback)

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from silencer.core.graph import Graph
+from silencer.core.adjacency import Adjacency
 from silencer.core.progress import Callback
-from silencer.method import Abilities
-from silencer.paper.loop import train
-from silencer.paper.models import DeepNMF
-from silencer.results.result import Result
+from silencer.paper.loop import Factorisation
+from silencer.paper.models import BaseModel, DeepNMF
 
 
 @dataclass(frozen=True)
-class DNMF:
+class DNMF(Factorisation):
     """Deep NMF with a decoder and a graph term.
 
     Parameters
@@ -28,10 +26,8 @@ class DNMF:
     """
 
     model: DeepNMF = field(default_factory=DeepNMF)
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        """Return the `Result` for `graph`, as `Method.detect` describes."""
-        factors = self.model.start(graph.adjacency, k, seed, callback)
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        factors = self.model.start(A, k, seed, callback)
         factors.W[:] = 0
-        return train(graph, factors, None, self.model, callback)
+        return factors

@@ -10,14 +10,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from silencer.compute.threads import serial_blas
-from silencer.core.adjacency import Array, squared_rows
-from silencer.core.graph import Graph
+from silencer.core.adjacency import Adjacency, Array, squared_rows
 from silencer.core.progress import Callback
-from silencer.method import Abilities
-from silencer.paper.loop import train
-from silencer.paper.models import DeepNMF
+from silencer.paper.loop import Factorisation
+from silencer.paper.models import BaseModel, DeepNMF
 from silencer.paper.models.deep import DeepFactors
-from silencer.results.result import Result
 
 _SMALLEST_RESIDUAL = 1e-6
 
@@ -48,7 +45,7 @@ class RobustFactors(DeepFactors):
 
 
 @dataclass(frozen=True)
-class DRANMF:
+class DRANMF(Factorisation):
     """DANMF in which each node weighs by the inverse of its residual.
 
     Parameters
@@ -65,14 +62,12 @@ class DRANMF:
     """
 
     model: DeepNMF = field(default_factory=DeepNMF)
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        """Return the `Result` for `graph`, as `Method.detect` describes."""
-        start = self.model.start(graph.adjacency, k, seed, callback)
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        factors = self.model.start(A, k, seed, callback)
         # Reweighting starts from the least-squares fit. Straight from pre-training it locks in
         # the encoder's first residuals, and ends with a higher objective.
         with serial_blas():
             for _ in range(self.model.sweeps):
-                start.step()
-        return train(graph, RobustFactors(start), None, self.model, callback)
+                factors.step()
+        return RobustFactors(factors)

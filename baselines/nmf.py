@@ -2,16 +2,14 @@
 
 from dataclasses import asdict, dataclass, field
 
-from silencer.core.graph import Graph
+from silencer.core.adjacency import Adjacency
 from silencer.core.progress import Callback
-from silencer.method import Abilities
-from silencer.paper.loop import Silencing
-from silencer.paper.models import ShallowNMF, Training
-from silencer.results.result import Result
+from silencer.paper.loop import Factorisation
+from silencer.paper.models import BaseModel, ShallowNMF, Training
 
 
 @dataclass(frozen=True)
-class NMF:
+class NMF(Factorisation):
     """Minimise ‖A - UV‖².
 
     Parameters
@@ -28,9 +26,6 @@ class NMF:
     """
 
     model: Training = field(default_factory=Training)
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        """Return the `Result` for `graph`, as `Method.detect` describes."""
-        model = ShallowNMF(**asdict(self.model), lam=0.0)
-        return Silencing(model, scheduler=None).detect(graph, k, seed, callback)
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        return ShallowNMF(**asdict(self.model), lam=0.0).start(A, k, seed, callback)

@@ -20,13 +20,7 @@ def _count(indptr: Array, indices: Array, ends: Array, other_ends: Array, counts
         few, many = ends[pair], other_ends[pair]
         if indptr[few + 1] - indptr[few] > indptr[many + 1] - indptr[many]:
             few, many = many, few
-        low, stop = indptr[many], indptr[many + 1]
+        others = indices[indptr[many] : indptr[many + 1]]
         for node in indices[indptr[few] : indptr[few + 1]]:
-            high = stop
-            while low < high:
-                middle = (low + high) // 2
-                if indices[middle] < node:
-                    low = middle + 1
-                else:
-                    high = middle
-            counts[pair] += low < stop and indices[low] == node
+            others = others[np.searchsorted(others, node) :]
+            counts[pair] += len(others) > 0 and others[0] == node

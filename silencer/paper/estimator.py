@@ -1,7 +1,7 @@
 """The paper's method as a scikit-learn estimator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_array
 
+from silencer.core.adjacency import Adjacency
 from silencer.core.errors import InputError, require, require_choice
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress, ignore
@@ -16,11 +17,10 @@ from silencer.core.seeds import RandomState, as_seed
 from silencer.io.convert import as_graph
 from silencer.io.options import GraphLike
 from silencer.measurer import Decoys, Measurer
-from silencer.method import Abilities, Method, run_method
-from silencer.paper.loop import train
+from silencer.method import Method, run_method
+from silencer.paper.loop import Factorisation
 from silencer.paper.models import MODELS, BaseModel, DeepNMF, Model
 from silencer.paper.schedulers import SCHEDULERS, Scheduler
-from silencer.results.result import Result
 from silencer.silenced import Silenced
 
 
@@ -209,15 +209,13 @@ def _graph(X: GraphLike) -> Graph:
 
 
 @dataclass
-class _Fitting:
-    """`Silencing` for one fit, which keeps the factors for the estimator to show."""
+class _Fitting(Factorisation):
+    """One fit, which keeps the factors for the estimator to show."""
 
     model: Model
     scheduler: Scheduler | None
-    factors: BaseModel = field(init=False)
     label = "Silencer"
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        self.factors = self.model.start(graph.adjacency, k, seed, callback)
-        return train(graph, self.factors, self.scheduler, self.model, callback)
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        self.factors = super().start(A, k, seed, callback)
+        return self.factors

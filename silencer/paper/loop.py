@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass, field
 from math import isfinite
+from typing import Any
 
 import numpy as np
 
 from silencer.compute.threads import serial_blas
+from silencer.core.adjacency import Adjacency
 from silencer.core.errors import FitError
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
 from silencer.method import Abilities
 from silencer.paper.models import DeepNMF, ShallowNMF
-from silencer.paper.models.base import BaseModel, Model, Stopping
+from silencer.paper.models.base import BaseModel, Model
 from silencer.paper.models.readout import read_labels
 from silencer.paper.schedulers import Scheduler, Soft
 from silencer.results.result import Result
@@ -21,7 +23,7 @@ def train(
     graph: Graph,
     model: BaseModel,
     scheduler: Scheduler | None,
-    training: Stopping,
+    training: Model,
     callback: Callback,
 ) -> Result:
     """Each round measures the pixels' losses, turns them into W, and sweeps under that W."""
@@ -54,8 +56,24 @@ def train(
     return Result(graph.nodes, *read_labels(model.A, model.memberships()), measures=measures)
 
 
+class Factorisation:
+    """A method that trains the factors of its `model`, under its `scheduler` if it has one."""
+
+    model: Any
+    scheduler: Scheduler | None = None
+    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
+
+    def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
+        return self.model.start(A, k, seed, callback)
+
+    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
+        """Return the `Result` for `graph`, as `Method.detect` describes."""
+        factors = self.start(graph.adjacency, k, seed, callback)
+        return train(graph, factors, self.scheduler, self.model, callback)
+
+
 @dataclass(frozen=True)
-class Silencing:
+class Silencing(Factorisation):
     """The paper's Silencer as a method: a base model under a scheduler.
 
     Parameters
@@ -75,7 +93,6 @@ class Silencing:
 
     model: Model = field(default_factory=DeepNMF)
     scheduler: Scheduler | None = field(default_factory=Soft)
-    abilities = Abilities(needs_k=True, takes_mixed_noise=True)
 
     @property
     def label(self) -> str:
@@ -84,11 +101,6 @@ class Silencing:
             return "silencer" if self.scheduler else "danmf"
         name = "nmf" if isinstance(self.model, ShallowNMF) else type(self.model).__name__.lower()
         return f"silencer_{name}" if self.scheduler else name
-
-    def detect(self, graph: Graph, k: int, seed: int, callback: Callback) -> Result:
-        """Return the `Result` for `graph`, as `Method.detect` describes."""
-        factors = self.model.start(graph.adjacency, k, seed, callback)
-        return train(graph, factors, self.scheduler, self.model, callback)
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,8 @@ class BaseModel(Protocol):
         """The unweighted reconstruction errors of the paper's Table III."""
 
 
-class Stopping(Protocol):
-    """How long the loop runs. `Training` has all three."""
+class Model(Protocol):
+    """The settings of a base model. One of your own subclasses `Training` and adds `start`."""
 
     @property
     def rounds(self) -> int: ...
@@ -53,10 +53,6 @@ class Stopping(Protocol):
     def sweeps(self) -> int: ...
 
     def convergence(self) -> Convergence: ...
-
-
-class Model(Stopping, Protocol):
-    """The settings of a base model. One of your own subclasses `Training` and adds `start`."""
 
     def start(self, A: Adjacency, k: int, seed: int, callback: Callback) -> BaseModel:
         """Pre-trained factors for `k` communities."""

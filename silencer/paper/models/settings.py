@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from math import inf
 from numbers import Integral
@@ -71,17 +72,13 @@ class Training:
         """The layers and the last H. They depend on neither λ nor η, so a memo may hold them."""
         recipe = (tuple(sizes), self.pretraining, self.pretrain_iter)
         # The spectral start holds no wide layer densely, but about twice k eigenvectors.
-        width = 2 * sizes[-1] + 8 if self.pretraining == "spectral" else sizes[0]
-        require_memory(
-            A.shape[0] * width * _BYTES_PER_FIRST_LAYER_ENTRY, f"a first layer of {sizes[0]}"
-        )
+        width = 2 * sizes[-1] + 8 if self.close_start else sizes[0]
+        size = A.shape[0] * width * _BYTES_PER_FIRST_LAYER_ENTRY
+        require_memory(size, f"a first layer of {sizes[0]}")
+        rng = stream(seed, "pretraining")
+        fit = partial(pretrain, A, *recipe, self.convergence, rng, callback)
         with serial_blas():
-            return remember(
-                (fingerprint(A), recipe, self.tol, seed),
-                lambda: pretrain(
-                    A, *recipe, self.convergence, stream(seed, "pretraining"), callback
-                ),
-            )
+            return remember((fingerprint(A), recipe, self.tol, seed), fit)
 
 
 @dataclass(frozen=True)
