@@ -50,11 +50,8 @@ def summarise(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
                     tests[i] |= verdict
             if len(row) > 1:
                 best, second = top_two(row["mean"], kind.sense)
-                outcome, gap = (
-                    test(samples[best], samples[second]),
-                    row["mean"][best] - row["mean"][second],
-                )
-                tests[best] |= lead(row.variant[second], gap, outcome)
+                gap = row["mean"][best] - row["mean"][second]
+                tests[best] |= lead(row.variant[second], gap, test(samples[best], samples[second]))
         parts.append(cells.join(pd.DataFrame([tests[i] for i in cells.index])).assign(metric=name))
     return pd.concat(parts, ignore_index=True)
 

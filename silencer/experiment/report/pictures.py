@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import networkx
@@ -22,7 +20,7 @@ from silencer.experiment.report.panels import Plate, by_dataset, leading, panels
 from silencer.experiment.report.selection import Selection
 from silencer.experiment.tracking.heatmaps import SHADES, heat_map, silencing_rounds
 from silencer.experiment.tracking.snapshots import load_snapshot
-from silencer.experiment.tracking.store import open_store, read_artifact
+from silencer.experiment.tracking.store import downloaded, read_artifact
 
 _MOST = 6
 _RED, _UNKNOWN = "#d62728", (0.85, 0.85, 0.85, 1)
@@ -112,13 +110,9 @@ def graphs(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
 
 
 def _snapshots(run_id: str) -> dict[int, csr_array]:
-    if not open_store().list_artifacts(run_id, "weights"):
-        return {}
-    with TemporaryDirectory() as folder:
-        paths = Path(open_store().download_artifacts(run_id, "weights", folder)).glob("*.npz")
-        return {
-            int(path.stem.removeprefix("round_")): load_snapshot(path) for path in sorted(paths)
-        }
+    with downloaded(run_id, "weights") as folder:
+        paths = sorted(folder.glob("*.npz")) if folder else []
+        return {int(path.stem.removeprefix("round_")): load_snapshot(path) for path in paths}
 
 
 def _weighing(runs: pd.DataFrame, selection: Selection) -> pd.DataFrame:
@@ -142,13 +136,9 @@ def weights(runs: pd.DataFrame, selection: Selection) -> Iterator[Plate]:
     figure.set_figwidth(11)
     for ax, (title, drawing, silenced) in zip(axes, shown, strict=True):
         rows, columns = silenced.shape
-        image = ax.imshow(
-            heat_map(silenced),
-            aspect="auto",
-            interpolation="nearest",
-            extent=(-0.5, columns - 0.5, rows - 0.5, -0.5),
-            **SHADES,
-        )
+        extent = (-0.5, columns - 0.5, rows - 0.5, -0.5)
+        W = heat_map(silenced)
+        image = ax.imshow(W, aspect="auto", interpolation="nearest", extent=extent, **SHADES)
         ax.set(xlabel="node", ylabel="node" if rows == columns else "community")
         ax.set_title(title, pad=10)
         ax.locator_params(axis="y", integer=True)

@@ -91,6 +91,7 @@ def _scores(part: pd.DataFrame, kind: Metric, cells: pd.DataFrame) -> Rows:
     rows: dict[tuple[str, ...], dict[str, Cell]] = defaultdict(dict)
     cell: Any
     for cell in part.assign(best=best).itertuples():
+        names = cell.dataset, cell.noise
         notes = [f"{n} {word}" for word in ("failed", "unfinished") if (n := getattr(cell, word))]
         if cell.seeds:
             notes[:0] = [f"{cell.trials:g} trials"] * bool(cell.trials < trials)
@@ -101,13 +102,11 @@ def _scores(part: pd.DataFrame, kind: Metric, cells: pd.DataFrame) -> Rows:
             if cell.samples == 1 < cell.seeds:
                 test = "one sample, no test"
             shown = Cell(text, bool(cell.best), cell.verdict, ", ".join(notes), test)
-            rows[cell.dataset, cell.noise][cell.variant] = shown
+            rows[names][cell.variant] = shown
             if cell.lead:
-                rows[cell.dataset, cell.noise][_LEAD] = _lead(
-                    cell.runner_up, cell.p_lead, cell.lead
-                )
+                rows[names][_LEAD] = _lead(cell.runner_up, cell.p_lead, cell.lead)
         elif notes:
-            rows[cell.dataset, cell.noise][cell.variant] = Cell(", ".join(notes))
+            rows[names][cell.variant] = Cell(", ".join(notes))
     return rows
 
 
@@ -146,9 +145,8 @@ def _gains(part: pd.DataFrame) -> Rows:
     both = part[~part.reference & (part["mean"] > 0)].merge(ours, on=ROW, suffixes=("", "_ours"))
     rows: dict[tuple[str, ...], dict[str, Cell]] = defaultdict(dict)
     for cell in both.itertuples():
-        rows[cell.dataset, cell.noise][cell.variant] = Cell(
-            f"{cell.mean_ours / cell.mean - 1:+z.1%}"
-        )
+        gain = cell.mean_ours / cell.mean - 1
+        rows[cell.dataset, cell.noise][cell.variant] = Cell(f"{gain:+z.1%}")
     return rows
 
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -112,12 +112,18 @@ def experiment_id(name: str) -> str:
     return experiment.experiment_id
 
 
-def read_artifact(run_id: str, name: str) -> bytes | None:
-    """A file at the top of a run's artifacts, if it is there."""
-    if all(item.path != name for item in open_store().list_artifacts(run_id)):
-        return None
+@contextmanager
+def downloaded(run_id: str, name: str) -> Iterator[Path | None]:
+    """A temporary copy of a file or folder at the top of a run's artifacts, if it is there."""
+    client = open_store()
+    found = any(item.path == name for item in client.list_artifacts(run_id))
     with TemporaryDirectory() as folder:
-        return Path(open_store().download_artifacts(run_id, name, folder)).read_bytes()
+        yield Path(client.download_artifacts(run_id, name, folder)) if found else None
+
+
+def read_artifact(run_id: str, name: str) -> bytes | None:
+    with downloaded(run_id, name) as path:
+        return path.read_bytes() if path else None
 
 
 def find_runs(experiment: str, status: str | None = None, **tags: str) -> Iterator[Run]:

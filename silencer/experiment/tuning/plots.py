@@ -19,11 +19,7 @@ def log_study_plots(run_id: str, study: optuna.Study, objective: str) -> None:
     }
     for name, plot in plots.items():
         # Importances are undefined for one trial, or for trials that all score the same.
-        with (
-            ignoring(Warning),
-            plt.rc_context(),
-            suppress(ValueError, RuntimeError),
-        ):
+        with ignoring(), plt.rc_context(), suppress(ValueError, RuntimeError):
             figure = plot(study, target_name=objective).figure
             open_store().log_figure(run_id, figure, name, save_kwargs={"bbox_inches": "tight"})
             plt.close(figure)
