@@ -15,7 +15,7 @@ from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 from silencer.io.tables import matrix
 from silencer.io.tables.frames import as_text, from_columns
-from silencer.io.tables.listings import Reading, completed
+from silencer.io.tables.listings import Reading, with_other_columns
 from silencer.io.tables.readings import judge, propose
 from silencer.io.tables.table import SAMPLE_ROWS, Table
 
@@ -41,14 +41,14 @@ def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
     if not rivals:
         # The rows of a matrix with two kinds of node are named by the index, whatever it is.
         two_mode = reading.layout == "matrix" and reading.two_mode
-        unnamed = two_mode and not matrix.framed(reading.table)[1]
+        unnamed = two_mode and not matrix.split_names(reading.table)[1]
         table = _table(columns := _columns(frame, unnamed or not plain), 1)
         reading, *rivals = propose(table, replace(options, layout=reading.layout))
     edges = judge(table, [reading, *rivals]).sorted()
     # Give each node back the object whose text is its name.
     cells = list(columns.values())
     if reading.layout == "matrix":  # only its first column can hold names
-        cells = cells[: bool(matrix.framed(reading.table)[1])]
+        cells = cells[: bool(matrix.split_names(reading.table)[1])]
     known: dict[str, Any] = {}
     for values in [*cells, frame.columns]:
         distinct = values.unique()
@@ -110,7 +110,7 @@ def _listed(
             column = column.map(lambda values: values.get(key, 1))
         weights = real_numbers(column, f"the column {key!r}")
     edges = EdgeList(nodes, codes[0], codes[1], weights, place=place)
-    edges = completed(edges, reading, lambda column: as_text(at[table.positions[column]]))
+    edges = with_other_columns(edges, reading, lambda column: as_text(at[table.positions[column]]))
     if edges.nodes.dtype != object:
         return edges.reordered(np.argsort(edges.nodes))
     if all(isinstance(node, str) for node in edges.nodes):

@@ -139,9 +139,6 @@ def _encoded(
             used = column.kind in _USES
             columns.append(replace(column, values=column.values.take(order) if used else None))
     X, names, kinds = encoding.encode(columns)
-    for column in columns:
-        if column.kind not in _USES:
-            kinds.setdefault(column.kind, []).append(column.name)
     notes = _uses(kinds)
     if X is None:
         cause = f"no column can serve as an attribute ({'; '.join(notes) or 'none'})"
@@ -155,7 +152,7 @@ def _encoded(
 
 
 def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
-    names, copies = None, []
+    names, left_out = None, []
     # A sparse matrix that is nearly full is a table of numbers in another container.
     if not issparse(X) or 2 * X.size > X.shape[0] * X.shape[1]:
         values = X if isinstance(X, np.ndarray) else X.toarray()
@@ -165,14 +162,12 @@ def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
             Column(f"attribute {i}", _TRUTH if _is_copy(column, graph.truth) else "number", column)
             for i, column in enumerate(values.T)
         ]
-        encoded, names, _ = encoding.encode(columns)
+        encoded, names, kinds = encoding.encode(columns)
         require(encoded is not None, "the matrix of attributes holds only the truth")
-        X = encoded
-        copies = [column.name for column in columns if column.kind == _TRUTH]
+        X, left_out = encoded, _uses({_TRUTH: kinds[_TRUTH]})
     described = int((abs(X).sum(axis=1) > 0).sum())
     require(described, "the matrix of attributes holds no values")
     note = f"{counted(X.shape[1], 'attribute')} for {described:,} of {counted(X.shape[0], 'node')}"
-    left_out = _uses({_TRUTH: copies})
     return noting(replace(graph, attributes=X, attribute_names=names), note, *left_out)
 
 

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, hstack
 from silencer.compute.quiet import ignoring
 from silencer.core.adjacency import Array
 from silencer.core.metrics import indicator
-from silencer.io.attributes.columns import Column
+from silencer.io.attributes.columns import KINDS, Column
 from silencer.io.tables.names import canonical
 
 # Among this many columns of numbers, mostly zeros mean a bag of words with a column for each.
@@ -50,6 +50,9 @@ def encode(
     kinds: dict[str, list[str]] = defaultdict(list)
     for block in blocks:
         kinds[block.kind if block.names else "id-like"] += block.sources
+    for column in columns:
+        if column.kind not in KINDS:
+            kinds[column.kind].append(column.name)
     blocks = [block for block in blocks if block.names]
     names = [name for block in blocks for name in block.names]
     return side_by_side(blocks) if blocks else None, names, kinds

@@ -56,7 +56,7 @@ def keyed(table: Table, graph: Graph, key: int | None = None) -> tuple[Table, in
         if first is not None and (key is None or _numbers_rows(table, key)):
             return _with_row_numbers(table, first, key)
     if key is None:
-        likely = min(range(len(table.columns)), key=partial(_tier, table))
+        likely = min(range(len(table.columns)), key=partial(_heading_rank, table))
         raise InputError(
             "none of its names is a node of the graph: they are like "
             f"{listed(table.values(likely), 2)} and the nodes are like "
@@ -117,26 +117,26 @@ def _kinds(table: Table, key: int, graph: Graph) -> Any:
 
 def name_column(table: Table, known: pa.Array) -> int | None:
     """The column that names the nodes. A column of small numbers may match some by accident."""
-    tiers = {i: _tier(table, i) for i in range(len(table.columns))}
+    ranks = {i: _heading_rank(table, i) for i in range(len(table.columns))}
     found = {}
-    for i, tier in tiers.items():
+    for i, rank in ranks.items():
         # Without a heading that says so, a column of names shows itself by its first rows.
-        if tier == 2 and not any_known(table.columns[i][:1000], known):
+        if rank == 2 and not any_known(table.columns[i][:1000], known):
             continue
         names = encode(table.columns[i].drop_null())[0]
         matches = int(mask(pc.is_in(canonical(names), known)).sum())
-        if tier == 2 and (len(names) < 0.9 * len(table) or 2 * matches < len(names)):
+        if rank == 2 and (len(names) < 0.9 * len(table) or 2 * matches < len(names)):
             continue
         found[i] = matches
     if not any(found.values()):
         return None
     fitting = [i for i in found if 2 * found[i] >= max(found.values())]
-    best = min(fitting, key=lambda i: (tiers[i], -found[i]))
+    best = min(fitting, key=lambda i: (ranks[i], -found[i]))
     only_counts = _numbers_rows(table, best)
     rivals = [
         i
         for i in fitting
-        if (only_counts or tiers[i] == tiers[best])
+        if (only_counts or ranks[i] == ranks[best])
         and found[i] >= 0.9 * found[best]
         and not table.columns[i].equals(table.columns[best])
     ]
@@ -149,8 +149,8 @@ def name_column(table: Table, known: pa.Array) -> int | None:
     return best
 
 
-def _tier(table: Table, column: int) -> int:
-    """Lowest under the heading node; then under one such as user_id, first, or anywhere else."""
+def _heading_rank(table: Table, column: int) -> int:
+    """-1 under the heading node, 0 under one such as user_id, 1 for the first column, else 2."""
     heading = table.names[column]
     words = set(headings.words(heading))
     if words & {"node", "vertex"}:
@@ -177,20 +177,20 @@ def join(table: Table, key: int, graph: Graph, grow: bool) -> tuple[Graph, Table
                 table.refuse(differs, "the node {} has a second row with other values", key)
 
     places, n = places_of(names, graph), graph.n_nodes
-    strangers = np.flatnonzero(places < 0)
-    strangers = strangers[pc.sort_indices(names.take(strangers)).to_numpy()]
-    require(len(strangers) < len(names), "none of its names is a node of the graph")
-    note = f"attributes for {len(names) - len(strangers):,} of {counted(n, 'node')}"
+    unknown = np.flatnonzero(places < 0)
+    unknown = unknown[pc.sort_indices(names.take(unknown)).to_numpy()]
+    require(len(unknown) < len(names), "none of its names is a node of the graph")
+    note = f"attributes for {len(names) - len(unknown):,} of {counted(n, 'node')}"
     note += f", joined by {table.names[key]!r}" if table.names[key] else ""
-    others = names.take(strangers).to_pylist()
+    others = names.take(unknown).to_pylist()
     if others and grow and len(others) <= n:
         graph = _with_nodes(graph, others, places[places >= 0])
-        places[strangers] = n + np.arange(len(others))
+        places[unknown] = n + np.arange(len(others))
         note += f", and for {len(others):,} without edges, which were added ({listed(others, 3)})"
     elif others:
         note += f"; left out {counted(len(others), 'name')} not in the graph ({listed(others, 3)})"
     unmatched = node_names(graph).take(np.setdiff1d(np.arange(n), places))
-    if others and (twins := lookalikes(pa.concat_arrays([unmatched, names.take(strangers)]))):
+    if others and (twins := lookalikes(pa.concat_arrays([unmatched, names.take(unknown)]))):
         note += "; {!r} and {!r} are spelt differently, so they are not matched".format(*twins)
     keep = np.zeros(len(table), bool)
     keep[first[places >= 0]] = True

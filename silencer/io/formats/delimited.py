@@ -52,7 +52,7 @@ def read_table(path: Path, options: Options) -> Table:
         while file.tell() < len(data):
             line, start = line + data.count(b"\n", start, file.tell()), file.tell()
             stop = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
-            if columns := _regular(data[start:stop], separator, marks, len(head[-1][1])):
+            if columns := _arrow_columns(data[start:stop], separator, marks, len(head[-1][1])):
                 parts.append(Table(columns, np.arange(len(columns[0]), dtype=np.int32) + line))
                 line, start = line + len(columns[0]), file.seek(stop)
             else:
@@ -151,7 +151,7 @@ def _commented_header(comments: list[tuple[int, str]], separator: str, first: Ro
     return []
 
 
-def _regular(
+def _arrow_columns(
     block: bytes, separator: str, marks: tuple[str, ...], width: int
 ) -> list[pa.ChunkedArray]:
     """The columns, if each line of the block is one row of `width` cells; else nothing."""

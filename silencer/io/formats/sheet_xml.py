@@ -18,7 +18,7 @@ _FILLED = _CELL + rb"[^>]*(?<!/)>"
 _FORMULA = rb"\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?"
 _NO_VALUE = _FILLED + _FORMULA + rb"\s*(?:<v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
 # A place beyond column Z or row 999,999. A sheet without one is within the limits.
-_FAR = rb"""r=["'][A-Z](?:[A-Z]|\d{7})"""
+_FAR_CELL = rb"""r=["'][A-Z](?:[A-Z]|\d{7})"""
 
 
 def unseen_cells(archive: ZipFile, title: str) -> dict[tuple[int, int], int]:
@@ -28,7 +28,7 @@ def unseen_cells(archive: ZipFile, title: str) -> dict[tuple[int, int], int]:
     a formula with no stored result. A sheet past the limit is refused before it is loaded.
     """
     content = archive.read(_sheet_path(archive, title))
-    if re.search(_FAR, content):
+    if re.search(_FAR_CELL, content):
         _check_size(content, title)
 
     unseen = {}

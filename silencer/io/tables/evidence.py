@@ -48,7 +48,7 @@ def ends(table: Table, weight: int | None) -> list[Pair]:
     # Numbers coincide by chance, so a rival must fit clearly better.
     rivals = [pair for pair in others if fit[pair] > 2 * fit[first]]
     if headed and fit[first]:
-        # Columns such as start and end, or age1 and age2, may only describe ends that come first.
+        # Columns such as start and end, or age1 and age2, may be details of the usual two ends.
         rivals += [usual] if fit[usual] and not _loops(table, usual)[0] else []
         rivals = [p for p in others if p in rivals and not {*p} & {*first} and first not in named]
     rivals.sort(key=fit.__getitem__, reverse=True)
@@ -128,7 +128,7 @@ def two_mode(table: Table, pair: Pair, chosen: bool) -> list[bool]:
     if not shared or not all(name.isdecimal() and len(name) < 20 for name in names):
         # Names that are words are the same node at both ends, unless they seldom stand at both.
         return [True, False] if different and 0 < len(shared) < 0.3 * len(names) else [False]
-    # Two kinds with their own numbering each fill a range of ids, and some rows hold one id twice.
+    # Two kinds that are numbered separately each fill a range of ids, and form loops by chance.
     tops = [max(map(int, ids)) for ids in (left, right)]
     dense = tops[0] <= 1.2 * len(left) and tops[1] <= 1.2 * len(right)
     loops, chance = _loops(table, pair)
@@ -159,7 +159,7 @@ def weights(table: Table, pair: Pair) -> list[int | None]:
     plain = [i for i in values if headings.is_default(names[i])]
     # A column with another heading could be the weight only if it has zeros or negatives.
     own = [i for i in values if i not in plain and not headings.has(names[i], headings.DETAILS)]
-    deciding = [i for i in own if 2 * len(values[i]) > len(cells[i]) and _denies(values[i])]
+    deciding = [i for i in own if 2 * len(values[i]) > len(cells[i]) and _has_non_ties(values[i])]
     # Before the ends, a column that rises with the rows is their time or their number.
     plain = [i for i in plain if i > max(pair) or not (_rises(values[i]) or ascends(cells[i]))]
     times = [i for i in plain if i < max(pair) or _rises(values[i]) or _like_times(values[i])]
@@ -180,7 +180,7 @@ def _floats(cells: list[str]) -> np.ndarray:
     return np.array([float(c) for c in plain if re.fullmatch(r"[+-]?\d*\.?\d+([eE][+-]?\d+)?", c)])
 
 
-def _denies(values: np.ndarray) -> bool:
+def _has_non_ties(values: np.ndarray) -> bool:
     """Whether zeros or negatives among these values could mean "no tie"."""
     return values.min() <= 0 < values.max() and not _rises(values)
 

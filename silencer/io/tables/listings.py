@@ -47,7 +47,7 @@ class Reading:
         return read[self.layout](self)
 
 
-def unpacked(table: Table) -> Table:
+def split_dictionaries(table: Table) -> Table:
     """With a last column of dictionaries, as networkx writes them, turned into one for each key."""
     cells = table.columns[-1]
     first = pc.index(pc.starts_with(cells, "{"), True).as_py() if len(table.columns) > 2 else -1
@@ -95,10 +95,10 @@ def _from_edges(reading: Reading) -> EdgeList:
         loners.refuse(clash, "the edge from {} has no target", source)
     if options.layout is None:
         _check_whole_names(listing)
-    return completed(edges, reading, table.columns.__getitem__, declared)
+    return with_other_columns(edges, reading, table.columns.__getitem__, declared)
 
 
-def completed(
+def with_other_columns(
     edges: EdgeList,
     reading: Reading,
     cells: Callable[[int], pa.ChunkedArray],
@@ -151,7 +151,7 @@ def _from_neighbours(reading: Reading) -> EdgeList:
 
 
 def _from_matrix(reading: Reading) -> EdgeList:
-    table, rows, columns = matrix.framed(reading.table)
+    table, rows, columns = matrix.split_names(reading.table)
     height, breadth = len(table), len(table.columns)
     notes = [f"a {height:,} x {breadth:,} matrix" + " numbered from 1" * (not (rows or columns))]
     if not reading.two_mode and not set(rows) & set(columns):

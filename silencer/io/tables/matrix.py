@@ -28,11 +28,11 @@ def is_header(table: Table) -> bool:
     repeated = top[: len(side)] == side or (
         side[3:] and first[: len(side)] == side and ascends(side)
     )
-    unlike = not corner or not all(map(_fits, first))
+    unlike = not corner or not all(map(_is_entry, first))
     return bool(rest and len({*top}) == len(top) > 1 and (unlike or extra or repeated))
 
 
-def framed(table: Table) -> tuple[Table, list[str], list[str]]:
+def split_names(table: Table) -> tuple[Table, list[str], list[str]]:
     """The entries alone, and the names of the rows and of the columns, if there are any."""
     names, side = table.names, [row[0] for row in table.head]
     # R leaves the corner out of the header.
@@ -46,7 +46,7 @@ def framed(table: Table) -> tuple[Table, list[str], list[str]]:
     ids = headings.is_common(names[0]) or counts_up(side) or rising
     oblong = len(table) != len(names) and len(set(side)) == len(side)
     numbered = oblong and (ids or len(table) == len(names) - 1)
-    named = bool(numbered or not all(map(_fits, side)) or (any(names) and not names[0]))
+    named = bool(numbered or not all(map(_is_entry, side)) or (any(names) and not names[0]))
     rows = [normalize("NFC", cell or "") for cell in table.columns[0].to_pylist() * named]
     columns = [normalize("NFC", name) for name in names[named:] * any(names)]
     return replace(table, columns=table.columns[named:]), rows, columns
@@ -69,12 +69,12 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
     inner = {cell for row in rest for cell in row[1:]}
     if 2 * len(echoed) > len(first) > 4 and not (first[0] and echoed & inner):
         return [True]
-    if len(first) < 3 or not rest or not all(map(_fits, rest[-1][1:])):
+    if len(first) < 3 or not rest or not all(map(_is_entry, rest[-1][1:])):
         return [False]
-    table, rows, columns = framed(body(table, header))
+    table, rows, columns = split_names(body(table, header))
     block, breadth = table.head, len(table.columns)
     cells = {cell for row in block for cell in row}
-    if not all(map(_fits, cells)) or len(set(rows)) < len(rows):
+    if not all(map(_is_entry, cells)) or len(set(rows)) < len(rows):
         return [False]
     if rows and set(rows) == set(columns) and not is_number(first[0]):
         return [True]
@@ -102,7 +102,7 @@ def is_matrix(table: Table, header: bool) -> list[bool]:
 
 def two_mode(table: Table) -> list[bool]:
     """Whether the rows and the columns of a matrix are two kinds of node."""
-    entries, rows, columns = framed(table)
+    entries, rows, columns = split_names(table)
     if rows and set(rows) == set(columns):
         return [False]
     if not all(map(is_number, set(rows) & set(columns))):
@@ -112,7 +112,7 @@ def two_mode(table: Table) -> list[bool]:
     return [False, True] if rows and columns and not _is_symmetric(entries.head) else [False]
 
 
-def _fits(cell: str) -> bool:
+def _is_entry(cell: str) -> bool:
     """Whether this could be an entry of a matrix."""
     return cell in BLANKS or cell in MARKS or is_number(cell)
 

@@ -32,7 +32,7 @@ def _choices(reading: Reading) -> list[tuple[str, dict[str, Any]]]:
     layouts = "a row could be one edge, a row of a matrix, or a node and its neighbours"
     kinds = "the two ends could be one kind of node, or two kinds (a bipartite graph)"
     if reading.layout == "matrix":
-        rows, columns = map(set, matrix.framed(table)[1:])
+        rows, columns = map(set, matrix.split_names(table)[1:])
         kinds = f"{listed(sorted(rows ^ columns), 3)} name only a row or only a column, so they"
         kinds += " are misspelt, or further nodes, or the matrix has two kinds (is bipartite)"
     return [
@@ -104,7 +104,7 @@ def _bodies(table: Table, options: Options) -> Iterator[tuple[str, bool, Table]]
         yield "matrix", headed, trimming.body(table, headed)
     if False in answers:
         headers = trimming.is_header(table) if header is None else [header]
-        bodies = [listings.unpacked(trimming.body(table, headed)) for headed in headers]
+        bodies = [listings.split_dictionaries(trimming.body(table, headed)) for headed in headers]
         neighbours = not told and evidence.lists_neighbours(bodies[0])
         for layout in ["neighbours"] * neighbours + [told or "edges"]:
             yield from zip(repeat(layout), headers, bodies)
