@@ -2,7 +2,7 @@
 
 import sys
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise
 
 import igraph
 import numpy as np
@@ -90,15 +90,19 @@ def correlations_of_noise(n: int, seed: int) -> Graph:
 
 
 def verdicts() -> Rows:
-    """How often the verdict is "structure", and the range of the stability."""
+    """How often each verdict is given, and the range of the stability."""
 
     def row(name: str, graphs: list[Graph]) -> list[object]:
         found = [run_method(Auto(), graph, None, seed) for seed, graph in enumerate(graphs)]
         stability = [result.measures["stability"] for result in found]
-        count = sum(result.has_structure for result in found)
-        return [name, f"{count} of {len(found)}", f"{min(stability):.2f}–{max(stability):.2f}"]
+        grades = [result.has_structure for result in found]
+        return [
+            name,
+            *map(grades.count, (True, None, False)),
+            f"{min(stability):.2f}–{max(stability):.2f}",
+        ]
 
-    yield ["Graphs", "Structure", "Stability"]
+    yield ["Graphs", "Positive", "Tentative", "Negative", "Stability"]
     yield row("The named and real networks", list(map(silencer.load_dataset, NAMES + REAL_SUITE)))
     families = {
         "15 nearest neighbours in 10-dimensional noise, n = {}": (neighbours_in_noise, 200, 1000),
@@ -109,18 +113,6 @@ def verdicts() -> Rows:
     for name, (draw, *settings) in families.items():
         for setting in settings:
             yield row(name.format(setting), [draw(setting, seed) for seed in range(10)])
-
-
-def levels() -> Rows:
-    """Mean ARI over the real suite of the default level, and of the best, chosen with the truth."""
-    scores = []
-    for name, seed in product(REAL_SUITE, range(3)):
-        graph = silencer.load_dataset(name)
-        result = run_method(Auto(), graph, None, seed)
-        each = [agreement(graph.truth, level.labels)["ari"] for level in result.hierarchy]
-        scores.append([each[result.level], max(each)])
-    yield ["Default level", "Best level"]
-    yield [f"{score:.3f}" for score in np.mean(scores, axis=0)]
 
 
 def useless_attributes() -> Rows:
@@ -176,7 +168,7 @@ def large() -> Rows:
 
 TABLES = {
     table.__name__: table
-    for table in (levels, useless_attributes, false_edges, calibration, confidence, verdicts, large)
+    for table in (useless_attributes, false_edges, calibration, confidence, verdicts, large)
 }
 
 

@@ -1,7 +1,6 @@
 """How alike two partitions are, as a whole and community by community."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from silencer.compute.grouping import members
 from silencer.compute.kernels import kernel
@@ -27,11 +26,36 @@ def agreement(a: Array, b: Array) -> float:
 
 def best_match(a: Array, b: Array) -> Array:
     """For each community of `a`, its highest Jaccard index with a community of `b`."""
-    shared = csr_array((np.ones(len(a)), (a, b))).tocoo()
-    union = np.bincount(a)[shared.row] + np.bincount(b)[shared.col] - shared.data
-    best = np.zeros(shared.shape[0])
-    np.maximum.at(best, shared.row, shared.data / union)
-    return best
+    return _matched(a, b)[0]
+
+
+def majority(a: Array, b: Array) -> Array:
+    """For each community of `a`, the community of `b` that holds most of it."""
+    return _matched(a, b)[1]
+
+
+def _matched(a: Array, b: Array) -> tuple[Array, Array]:
+    bounds, nodes = members(a)
+    sizes, count = np.bincount(b), len(bounds) - 1
+    best, holder = np.zeros(count), np.zeros(count, np.int64)
+    _match(bounds, b.take(nodes).astype(np.uint32), sizes, np.zeros_like(sizes), best, holder)
+    return best, holder
+
+
+@kernel
+def _match(
+    bounds: Array, labels: Array, sizes: Array, seen: Array, best: Array, holder: Array
+) -> None:
+    for c in range(len(bounds) - 1):
+        size, most = bounds[c + 1] - bounds[c], 0
+        for e in entries(bounds, c):
+            seen[labels[e]] += 1
+        for e in entries(bounds, c):
+            other = labels[e]
+            shared, seen[other] = seen[other], 0
+            best[c] = max(best[c], shared / (size + sizes[other] - shared))
+            if shared > most or (shared == most and other < holder[c]):
+                most, holder[c] = shared, other
 
 
 @kernel

@@ -11,7 +11,7 @@ from silencer.auto.edges import LinkedGraph
 from silencer.auto.levels import levels_of
 from silencer.auto.neighbours import nearest
 from silencer.auto.scan import Scan, scan
-from silencer.auto.trust import STABILITY, predicts
+from silencer.auto.trust import POSITIVE, TENTATIVE, significance
 from silencer.compute.products import multiply
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
@@ -64,7 +64,7 @@ class AttributeTies(NamedTuple):
             shown = min(scale, surest, key=lambda scale: scale.effective)
         need = np.interp(scale.stability, _NEEDED, [1, 0])
         detail = min((self.relevant.shape[1] + 1) / shown.effective, 1)
-        if scale.stability < STABILITY[1]:
+        if scale.stability < POSITIVE[1][0]:
             detail = 1
         return float(max(self.strength * need * detail**2, _LEAST_WEIGHT))
 
@@ -85,7 +85,8 @@ class AttributeTies(NamedTuple):
         levels, default = levels_of(scan(both, W, alone.k, rng), weight * rows[both.linked], rng)
 
         surest = max(alone.scales, key=lambda scale: scale.prediction)
-        doubt = [Doubt.ATTRIBUTES, Doubt.TENTATIVE, None][predicts(surest.runs, alone)]
+        grade = np.digitize(significance(surest.runs, alone), [TENTATIVE[1], POSITIVE[0][1]])
+        doubt = [Doubt.ATTRIBUTES, Doubt.TENTATIVE, None][grade]
         loners, alike = self._like_linked_nodes(edges.linked, rng)
 
         def on_the_edges(level: Level) -> Level:

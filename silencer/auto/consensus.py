@@ -9,16 +9,16 @@ from scipy.sparse import csr_array
 
 from silencer.auto.holdout import FOLDS
 from silencer.auto.louvain import compact
+from silencer.compute.grouping import members
 from silencer.compute.kernels import kernel
 from silencer.compute.prefetch import prefetch_neighbours
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
-from silencer.core.metrics import indicator
 
 # Only this many communities are kept per node, so the cost does not depend on k.
 _WIDTH = 4
-_ITERATIONS = 8
+_ITERATIONS = 3
 _SMOOTHING_STEPS = 3
 # Two clusters are one community when the cosine of their centres is above this.
 _SAME = 0.4
@@ -77,8 +77,9 @@ def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> V
         votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
     else:
         everyone = np.ones(len(degree))
-        cells = cluster(Votes.of(reduce(intersection, runs[: min(own, 3)]), everyone))
-        votes = cluster(Votes.of(_joined(Z, compact(cells.labels[:, 0])), everyone))
+        votes = cluster(Votes.of(reduce(intersection, runs[: min(own, 3)]), everyone))
+        if own > 1:
+            votes = cluster(Votes.of(_joined(Z, compact(votes.labels[:, 0])), everyone))
     for _ in range(_SMOOTHING_STEPS):
         votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
@@ -90,25 +91,32 @@ def intersection(a: Array, b: Array) -> Array:
 
 
 def _joined(Z: csr_array, labels: Array) -> Array:
-    """Again and again, join the pairs of clusters that are alike, and each other's nearest."""
+    """Again and again, each cluster joins the larger one that is most like it, if any is alike."""
     # To share a run's community says the less, the more of the nodes that community holds.
-    centres = (indicator(labels).T @ Z) * np.sqrt((1 - Z.mean(axis=0)).clip(1e-6))
+    telling = np.sqrt((1 - np.bincount(Z.indices) / len(labels)).clip(1e-6), dtype=np.float32)
+    centres = csr_array(_grouping(labels) @ Z)
+    centres.data *= telling[centres.indices]
     products = csr_array(centres @ centres.T)
     while True:
-        lengths, pairs = np.sqrt(products.diagonal()), products.tocoo()
-        cosines = pairs.data / lengths[pairs.row] / lengths[pairs.col]
-        alike = np.flatnonzero((cosines > _SAME) & (pairs.row < pairs.col))
+        lengths, (a, b) = np.sqrt(products.diagonal()), products.tocoo().coords
+        cosines = products.data / lengths[a] / lengths[b]
+        upwards = (lengths[a] < lengths[b]) | (lengths[a] == lengths[b]) & (a < b)
+        alike = np.flatnonzero((cosines > _SAME) & upwards)
         if not len(alike):
             return labels
-        alike = alike[np.argsort(-cosines[alike], kind="stable")]
-        ends = np.column_stack([pairs.row[alike], pairs.col[alike]])
-        is_nearest = np.zeros(ends.size, bool)
-        is_nearest[np.unique(ends, return_index=True)[1]] = True
-        kept, gone = ends[is_nearest.reshape(-1, 2).all(axis=1)].T
+        alike = alike[np.argsort(cosines[alike], kind="stable")]
         groups = np.arange(len(lengths))
-        groups[gone] = kept
-        labels, G = compact(groups)[labels], indicator(groups)
-        products = csr_array(G.T @ products @ G)
+        groups[a[alike]] = b[alike]  # the last one, which is the most alike, stands
+        # A cluster whose choice moves on waits a round, and then sees what that has become.
+        groups = compact(np.where(groups[groups] == groups, groups, np.arange(len(groups))))
+        labels, G = groups[labels], _grouping(groups)
+        products = csr_array(G @ products @ G.T)
+
+
+def _grouping(labels: Array) -> csr_array:
+    """The 0/1 matrix with a row for each label, and a column for each of the labelled."""
+    bounds, nodes = members(labels)
+    return csr_array((np.ones(len(labels), np.float32), nodes.view(np.int32), bounds))
 
 
 def _largest(labels: Array, degree: Array, k: int | None) -> Votes:
@@ -117,10 +125,10 @@ def _largest(labels: Array, degree: Array, k: int | None) -> Votes:
     return Votes.of(rank, rank < (k or len(rank)))
 
 
-def _cluster(Z: csr_array, members: csr_array, votes: Votes) -> Votes:
+def _cluster(Z: csr_array, ZT: csr_array, votes: Votes) -> Votes:
     for _ in range(_ITERATIONS):
         before = votes.labels[:, 0]
-        labels, counts = Votes.of(before, votes.values[:, 0] > 0).pooled(members)
+        labels, counts = Votes.of(before, votes.values[:, 0] > 0).pooled(ZT)
         lengths = np.sqrt(np.bincount(labels.ravel(), np.square(counts).ravel())) + 1e-30
         votes = Votes(labels, counts / lengths.astype(np.float32)[labels]).pooled(Z)
         if np.mean(votes.labels[:, 0] != before) < 1e-3:

@@ -42,11 +42,10 @@ class Hidden(NamedTuple):
         sources = sources[fair]
         return cls(sources, targets[fair], network.weights[entries[fair]] / network.mass[sources])
 
-    @classmethod
-    def every(cls, network: MassGraph) -> "Hidden":
-        """All edges in this form, though no run could do without them."""
-        sources = np.arange(len(network.mass), dtype=np.uint32).repeat(np.diff(network.indptr))
-        return cls(sources, network.indices, network.weights / network.mass[sources])
+    def from_nodes(self, chosen: Array) -> "Hidden":
+        """Those whose source is `chosen`."""
+        kept = chosen[self.sources]
+        return Hidden(self.sources[kept], self.targets[kept], self.weights[kept])
 
     def prediction(self, labels: Array, shares: Array) -> float:
         """The share of the weight inside communities, less that for targets drawn at random.

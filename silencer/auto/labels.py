@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from silencer.auto.agreement import majority
 from silencer.auto.consensus import Votes
 from silencer.auto.louvain import MassGraph, compact, merge, move
 from silencer.compute.kernels import kernel
@@ -51,9 +52,10 @@ def by_likeness(labels: Array, votes: Votes, rows: Array) -> Array:
 
 def within(A: csr_array, labels: Array) -> csr_array:
     """`A` without the edges between communities."""
-    kept = labels.repeat(np.diff(A.indptr)) == labels[A.indices]
-    indptr = np.append(0, kept.cumsum(dtype=np.int32))[A.indptr].astype(np.int32)
-    return csr_array((A.data[kept], A.indices[kept], indptr), A.shape)
+    kept = np.zeros_like(A.indptr), np.empty(A.nnz + 1, np.int32), np.empty(A.nnz + 1, A.dtype)
+    _keep_inside(*arrays(A), labels.astype(np.int32), *kept)
+    indptr, indices, data = kept
+    return csr_array((data[: indptr[-1]], indices[: indptr[-1]], indptr), A.shape)
 
 
 def pieces(A: csr_array, labels: Array) -> Array:
@@ -114,8 +116,7 @@ def by_size(labels: Array) -> Array:
 
 def nest_above(A: csr_array, fine: Array, coarse: Array) -> Array:
     """`coarse`, changed so that each community of `fine` lies where most of its nodes do."""
-    overlap = csr_array((np.ones(len(fine)), (fine + 1, coarse + 1)))
-    return np.where(fine >= 0, pieces(A, overlap.argmax(axis=1)[fine + 1]), -1)
+    return np.where(fine >= 0, pieces(A, majority(fine + 1, coarse + 1)[fine + 1]), -1)
 
 
 def nest_below(A: csr_array, coarse: Array, fine: Array) -> Array:
@@ -142,3 +143,21 @@ def _join(indptr: Array, indices: Array, labels: Array, parent: Array) -> None:
                 parent[later] = own
     for i in range(len(labels)):
         parent[i] = parent[parent[i]]
+
+
+@kernel
+def _keep_inside(
+    indptr: Array,
+    indices: Array,
+    data: Array,
+    labels: Array,
+    new_indptr: Array,
+    new_indices: Array,
+    new_data: Array,
+) -> None:
+    count = 0
+    for i in range(len(labels)):
+        for e in entries(indptr, i):
+            new_indices[count], new_data[count] = indices[e], data[e]
+            count += labels[indices[e]] == labels[i]
+        new_indptr[i + 1] = count

@@ -9,7 +9,7 @@ from silencer.auto.holdout import FOLDS
 from silencer.auto.labels import by_size, nest_above, nest_below
 from silencer.auto.local import mended, split
 from silencer.auto.louvain import compact
-from silencer.auto.scale import stability
+from silencer.auto.scale import Scale, stability
 from silencer.auto.scan import Scan
 from silencer.auto.settling import Labelling, Weighted, settle
 from silencer.auto.trust import judge
@@ -30,7 +30,7 @@ def levels_of(scan: Scan, rows: Array | None, rng: np.random.Generator) -> tuple
     def at(step: int, rng: np.random.Generator) -> Labelling:
         if step == default:
             return _default(graph, scan, rng)
-        return _settled(graph, scan, step, None, rng)
+        return settle(graph, scan.scales[step], _beside(scan, step), None, rng, thorough=False)
 
     settled = dict(zip(steps, in_threads(at, steps, rng.spawn(len(steps))), strict=True))
     found = _nested(graph, settled, default)
@@ -38,25 +38,20 @@ def levels_of(scan: Scan, rows: Array | None, rng: np.random.Generator) -> tuple
     return list(map(scan.edges.with_isolated, levels)), list(found).index(default)
 
 
-def _settled(
-    graph: Weighted, scan: Scan, step: int, k: int | None, rng: np.random.Generator
-) -> Labelling:
-    beside = scan.scales[max(step - 1, 0) : step] + scan.scales[step + 1 : step + 2]
-    return settle(graph, scan.scales[step], beside, k, rng)
+def _beside(scan: Scan, step: int) -> list[Scale]:
+    return scan.scales[max(step - 1, 0) : step] + scan.scales[step + 1 : step + 2]
 
 
 def _default(graph: Weighted, scan: Scan, rng: np.random.Generator) -> Labelling:
     """The best scale with its local faults put right, unless k asks for another number."""
     step = best_scale(scan.scales)
     scale = mended(scan, step)
-    if scale is scan.scales[step]:
-        found = _settled(graph, scan, step, None, rng)
-    else:
-        found = settle(graph, scale, [], None, rng)
-    found = _split(graph, found, rng)
+    beside = _beside(scan, step) if scale is scan.scales[step] else []
+    found = _split(graph, settle(graph, scale, beside, None, rng), rng)
     if scan.k is None or scan.k == found.labels.max() + 1:
         return found
-    return _settled(graph, scan, scan.default, min(scan.k, len(scan.edges.linked)), rng)
+    step, k = scan.default, min(scan.k, len(scan.edges.linked))
+    return settle(graph, scan.scales[step], _beside(scan, step), k, rng)
 
 
 def _split(graph: Weighted, found: Labelling, rng: np.random.Generator) -> Labelling:

@@ -23,6 +23,8 @@ from silencer.core.adjacency import Array
 
 # A community that holds less than this share of its members' hidden edges may be a fragment.
 _FRAGMENT = 0.6
+# A stable community has this Jaccard index with its best match in another run.
+_STABLE = 0.9
 # The lift of fragments is not significantly above this, which silencing alone can give them: the
 # weights were set with the hidden edges in sight.
 _NO_LIFT = 0.02
@@ -43,25 +45,28 @@ def mended(scan: Scan, step: int) -> Scale:
     scale = scan.scales[step]
     runs, hidden = scale.runs, scan.hidden[:FOLDS]
     loose = _is_loose(runs, hidden)
+    lost = [each.from_nodes(loose) for each in hidden]
     for coarser in scan.scales[step + 1 :]:
-        if not loose.any():
+        if coarser.count < 2 or sum(len(each.sources) for each in lost) < 2 * _ENOUGH_CUT:
             break
-        shattered = _is_shattered(runs, coarser.runs, hidden, loose, scan.silenced.mass)
+        shattered = _is_shattered(runs, coarser.runs, lost, loose, scan.silenced.mass)
         if shattered.any():
             pairs = zip(runs, coarser.runs, strict=True)
             runs = [compact(np.where(shattered, b + len(a), a)) for a, b in pairs]
-            loose = _is_loose(runs, hidden)
+            loose &= _is_loose(runs, hidden)
     return scale if runs is scale.runs else replace(scale, runs=runs, stability=stability(runs))
 
 
 def _is_loose(runs: Sequence[Array], hidden: Sequence[Hidden]) -> Array:
-    """For each node, whether its community loses so many hidden edges that it may be a fragment."""
+    """For each node, whether its community may be a fragment: unstable, and losing many edges."""
     labels = runs[0]
     columns = [
         (labels[i], w, run[i] == run[j], 0 * w)
         for run, (i, j, w) in zip(runs, hidden, strict=False)
     ]
-    return ~Lift.of(columns, labels.max() + 1).exceeds(_FRAGMENT, 0)[labels]
+    held = Lift.of(columns, labels.max() + 1)
+    is_firm = (best_match(labels, runs[1]) > _STABLE) & held.exceeds(_NO_LIFT, 0)
+    return ~(is_firm | held.exceeds(_FRAGMENT, 0))[labels]
 
 
 def _is_shattered(
@@ -73,7 +78,7 @@ def _is_shattered(
 ) -> Array:
     """For each node, whether it lies in a fragment of its community in the `coarser` runs.
 
-    That parent must win back a large share of the hidden edges that the `loose` nodes lost.
+    That parent must be stable, and hold many of the hidden edges that the `loose` nodes lost.
     """
     parents, count, mass = coarser[0], coarser[0].max() + 1, mass * loose
     columns, cut, every = [], np.zeros(count), np.zeros(count)
@@ -86,7 +91,9 @@ def _is_shattered(
         cut += np.bincount(parents[i], fine[i] != fine[j], count)
     # Each hidden edge is listed in both directions.
     is_cut = cut > np.maximum(2 * _ENOUGH_CUT, (1 - _FRAGMENT) * every)
-    return (is_cut & ~Lift.of(columns, count).exceeds(_NO_LIFT, _SIGNIFICANT))[parents] & loose
+    is_stable = best_match(parents, coarser[1]) > _STABLE
+    no_lift = ~Lift.of(columns, count).exceeds(_NO_LIFT, _SIGNIFICANT)
+    return (is_cut & is_stable & no_lift)[parents] & loose
 
 
 def split(A: csr_array, labels: Array, runs: int, rng: np.random.Generator) -> Array:
@@ -107,9 +114,10 @@ def _firm_parts(A: csr_array, labels: Array, runs: int, rng: np.random.Generator
     if not A.nnz:
         return found
     graph = MassGraph.of(A)
-    parts = louvain(_one_by_one(graph, labels), _RESOLUTION, rng)
-    # Only where the parts hold the edges that were seen are runs spent on those that were not.
-    nodes = np.flatnonzero(_hold(graph, labels, [parts], [Hidden.every(graph)]))
+    parts, again = (louvain(_one_by_one(graph, labels), _RESOLUTION, rng) for _ in range(2))
+    # Runs that hide edges are spent only on communities that are cut, and twice in the same place.
+    is_cut = np.bincount(parts)[parts] < np.bincount(labels)[labels]
+    nodes = np.flatnonzero(is_cut & _all_firm(labels, parts, [again]))
     if not len(nodes):
         return found
     edges, labels, parts = LinkedGraph(A[nodes][:, nodes]), labels[nodes], compact(parts[nodes])
@@ -117,10 +125,15 @@ def _firm_parts(A: csr_array, labels: Array, runs: int, rng: np.random.Generator
     folds = edges.by_entry(deal(len(edges.weights), rng))
     run = partial(_run, graph, labels, folds)
     cuts, hidden = zip(*in_threads(run, range(runs), rng.spawn(runs)), strict=True)
-    match = np.mean([best_match(parts, cut) for cut in cuts], axis=0)[parts]
-    firm = _hold(graph, labels, cuts, hidden) & ~np.isin(labels, labels[match < _FIRM])
+    firm = _hold(graph, labels, cuts, hidden) & _all_firm(labels, parts, cuts)
     found[nodes[firm]] = pieces(edges.A, parts)[firm]
     return found
+
+
+def _all_firm(labels: Array, parts: Array, cuts: Sequence[Array]) -> Array:
+    """For each node, whether the `cuts` find all the `parts` of its community again."""
+    match = np.mean([best_match(parts, cut) for cut in cuts], axis=0)
+    return (np.bincount(labels, match[parts] < _FIRM) == 0)[labels]
 
 
 def _run(

@@ -13,6 +13,9 @@ from silencer.auto.louvain import MassGraph
 from silencer.auto.scale import Scale
 from silencer.core.adjacency import Array
 
+# The runs that a consensus takes from each scale beside its own, and in all if it is not thorough.
+_BESIDE, _FEW = 10, 6
+
 
 class Labelling(NamedTuple):
     labels: Array
@@ -43,11 +46,19 @@ class Weighted(NamedTuple):
 
 
 def settle(
-    graph: Weighted, scale: Scale, beside: Sequence[Scale], k: int | None, rng: np.random.Generator
+    graph: Weighted,
+    scale: Scale,
+    beside: Sequence[Scale],
+    k: int | None,
+    rng: np.random.Generator,
+    thorough: bool = True,
 ) -> Labelling:
     """The consensus of the runs at `scale` and at those `beside` it, polished and connected."""
-    A, runs = graph.silenced, [run for each in (scale, *beside) for run in each.runs]
-    votes = consensus(A, runs, len(scale.runs), k)
+    A, runs = (
+        graph.silenced,
+        [*scale.runs, *(run for each in beside for run in each.runs[:_BESIDE])],
+    )
+    votes = consensus(A, runs, len(scale.runs), k) if thorough else consensus(A, runs[:_FEW], 1, k)
     labels = np.where(votes.values[:, 0] > 0, votes.labels[:, 0].astype(np.int64), -1)
     if (labels < 0).any():
         labels = connect(A, labels)

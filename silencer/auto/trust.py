@@ -13,12 +13,14 @@ from silencer.core.adjacency import Array
 from silencer.core.wording import counted
 from silencer.results.level import Doubt, Level
 
-# Each pair of bounds is that of a tentative verdict, and that of a positive one.
-#: The stability.
-STABILITY = 0.45, 0.58
-# The hidden edges of the average node must fall inside its community more often than by chance: by
-# this share of the most that is possible, and by these many standard errors.
-_LEAST_LIFT, _ERRORS = 0.05, (2, 3.5)
+# The hidden edges of the average node must fall inside its community more often than by chance, by
+# this share of the most that is possible.
+_LEAST_LIFT = 0.05
+#: The least stability, and the least lift in standard errors, of a tentative verdict.
+TENTATIVE = 0.45, 2
+#: Those of a positive one. Small groups are fairly stable even in a graph made from noise, so a
+#: modest stability needs a far clearer lift.
+POSITIVE = (0.67, 3.5), (0.54, 10)
 # A community with more than this share of the nodes must hold together by this lift of its own.
 _NEARLY_ALL, _COHESIVE = 0.9, 0.25
 # k is ill-chosen if its level has less than this share of the stability of the graph's own.
@@ -32,27 +34,30 @@ def judge(found: Labelling, scan: Scan, support: float) -> Level:
     # A consensus agrees with its runs even when they disagree, so the lower of the two counts.
     with_runs = np.mean([agreement(own, run[placed]) for run in runs])
     stability = float(np.clip(with_runs, 0, max(scale.stability, 0)))
-    predicted = predicts(runs, scan)
+    errors = significance(runs, scan)
     doubt = None
-    if not predicted:
+    if errors < TENTATIVE[1]:
         doubt = Doubt.CHANCE
     elif _is_undivided(labels, runs, scan):
         doubt = Doubt.UNDIVIDED
-    elif stability < STABILITY[0]:
+    elif stability < TENTATIVE[0]:
         doubt = Doubt.UNSTABLE
-    elif stability < STABILITY[1] or predicted < len(_ERRORS):
+    elif not any(stability >= least and errors >= fewest for least, fewest in POSITIVE):
         doubt = Doubt.TENTATIVE
     each = np.mean([best_match(own, run[placed]) for run in runs], axis=0)
     return Level(labels, confidence, scale.resolution, stability, each, doubt, support)
 
 
-def predicts(runs: Sequence[Array], scan: Scan) -> int:
-    """Whether the runs predict their hidden edges better than the degrees: 0 no, 1 just, 2 clearly.
+def significance(runs: Sequence[Array], scan: Scan) -> float:
+    """By how many standard errors the runs predict their hidden edges better than the degrees do.
 
-    In a random graph they cannot, however sparse it is and however stable its partitions are.
+    In a random graph they cannot, however sparse it is and however stable its partitions are. A
+    lift that is too small to matter gives 0.
     """
-    lift = _lift(runs, scan, scan.silenced.mass, np.zeros(len(runs[0]), int))
-    return sum(bool(lift.exceeds(_LEAST_LIFT, errors)[0]) for errors in _ERRORS)
+    # A leaf's edge is never among the hidden ones, so chance must not draw it either.
+    mass = scan.silenced.mass * (np.diff(scan.silenced.indptr) > 1)
+    lift = _lift(runs, scan, mass / (mass.sum() or 1), np.zeros(len(mass), int))
+    return float(lift.excess[0] / (lift.error[0] + 1e-12)) * bool(lift.exceeds(_LEAST_LIFT, 0)[0])
 
 
 def _is_undivided(labels: Array, runs: Sequence[Array], scan: Scan) -> bool:
@@ -64,7 +69,7 @@ def _is_undivided(labels: Array, runs: Sequence[Array], scan: Scan) -> bool:
     if len(sizes) == 1 or sizes[0] <= _NEARLY_ALL * sizes.sum():
         return len(sizes) == 1
     lift = _lift(runs, scan, np.full(len(labels), 1 / len(labels)), (labels != 0).astype(int))
-    return not lift.exceeds(_COHESIVE, _ERRORS[0])[0]
+    return not lift.exceeds(_COHESIVE, TENTATIVE[1])[0]
 
 
 def _lift(runs: Sequence[Array], scan: Scan, mass: Array, regions: Array) -> Lift:

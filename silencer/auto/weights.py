@@ -16,9 +16,9 @@ def tempered(n: int, sources: Array, targets: Array, weights: Array) -> Array:
 
 
 def _capped(weights: Array) -> Array:
-    """None above √m / 2 times their mean after capping, where m is their number."""
+    """None above √m / 4 times their mean after capping, where m is their number."""
     m = len(weights)
-    most = max(m**0.5 / 2, 2)
+    most = max(m**0.5 / 4, 2)
     if weights.max() <= most * weights.mean():
         return weights
     # With the j heaviest capped, the cap c solves c = most · (j · c + the sum of the others) / m.
