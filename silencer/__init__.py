@@ -11,6 +11,7 @@ with suppress(RuntimeError):
     import_module("concurrent.futures.thread")
 
 __all__ = [
+    "AutoClustering",
     "FitError",
     "Graph",
     "InputError",
@@ -27,6 +28,7 @@ __all__ = [
 # because scikit-learn, pandas and numba take seconds to import.
 if TYPE_CHECKING:
     from silencer.api import detect
+    from silencer.clustering import AutoClustering
     from silencer.core.errors import FitError, InputError
     from silencer.core.graph import Graph
     from silencer.core.progress import Progress
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from silencer.results.result import Result
 else:
     _HOMES = {
+        "AutoClustering": "silencer.clustering",
         "FitError": "silencer.core.errors",
         "Graph": "silencer.core.graph",
         "InputError": "silencer.core.errors",

@@ -1,12 +1,12 @@
 """Communities and suspect edges in one call."""
 
 import os
-from typing import Any
+from typing import Unpack
 
 from silencer.catalogue import load_method
 from silencer.core.seeds import RandomState, as_seed
 from silencer.io import read_graph
-from silencer.io.options import AttributesLike, GraphLike
+from silencer.io.options import AttributesLike, GraphLike, ReaderOptions
 from silencer.method import run_method
 from silencer.results.result import Result
 
@@ -20,14 +20,15 @@ def detect(
     method: str = "auto",
     *,
     measurer: str | None = None,
-    **reader_options: Any,
+    **reader_options: Unpack[ReaderOptions],
 ) -> Result:
     """Find the communities of a graph and score its edges, with nothing to tune.
 
     Parameters
     ----------
-    data : path, Graph, networkx or igraph graph, matrix, DataFrame or list of edges
-        A file that `read_graph` reads, or an object that holds the graph.
+    data : path, Graph, networkx or igraph graph, matrix, DataFrame, list of edges or AnnData
+        A file that `read_graph` reads, or an object that holds the graph. With
+        ``layout="features"``, a table of measurements whose rows are to be clustered.
     n_communities : int, optional
         Without it, the number of communities is chosen from the graph.
     random_state : int, RandomState, Generator or None

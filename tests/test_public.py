@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import silencer
+from silencer.io.options import Options, ReaderOptions
 from tests.support.modules import SOURCES
 
 
@@ -47,3 +48,9 @@ def test_a_type_checker_sees_the_types_of_the_top_level_names(tmp_path, unavaila
         assert re.fullmatch(r"def \(.*\) -> .+", found), name
         assert not found.endswith("-> Any") or name == "load_runs", name
     assert 'has no attribute "missing"' in shown.stdout
+
+
+def test_type_checkers_know_every_reader_option():
+    options = dict(Options.__annotations__)
+    del options["path"], options["attributes"]
+    assert ReaderOptions.__annotations__ == options

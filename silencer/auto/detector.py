@@ -65,8 +65,9 @@ class Auto:
     def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
         # A stream of their own, so that attributes that earn no weight change nothing at all.
         ties = AttributeTies.of(graph, stream(seed, "attributes"))
-        # k is shared out among the components, and ties join them. Otherwise each stands alone.
-        parts = [Part.whole(graph)] if k or ties else parts_of(graph)
+        # k is shared out among the components, ties join them, and between points they are gaps.
+        # Otherwise each stands alone.
+        parts = [Part.whole(graph)] if k or ties or graph.geometric else parts_of(graph)
         rngs = [stream(seed, "auto") for _ in parts]
 
         measured = [
@@ -97,7 +98,7 @@ class Auto:
         callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise["noise_share"]}))
 
         found = [
-            ties.levels(s, rng) if ties else levels_of(s, None, rng)
+            ties.levels(s, rng) if ties else levels_of(s, None, rng, graph.geometric)
             for s, rng in zip(scans, rngs, strict=True)
         ]
         levels, default = joined_levels(graph, parts, found)

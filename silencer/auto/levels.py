@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from silencer.auto.choice import best_scale, level_scales, merits
+from silencer.auto.gaps import across_gaps
 from silencer.auto.holdout import FOLDS
 from silencer.auto.labels import by_size, nest_above, nest_below
 from silencer.auto.local import mended, split
@@ -18,10 +19,12 @@ from silencer.core.adjacency import Array
 from silencer.results.level import Level
 
 
-def levels_of(scan: Scan, rows: Array | None, rng: np.random.Generator) -> tuple[list[Level], int]:
+def levels_of(
+    scan: Scan, rows: Array | None, rng: np.random.Generator, geometric: bool = False
+) -> tuple[list[Level], int]:
     """The levels, coarsest first, and the default's place.
 
-    `rows` are the nodes' attributes, where those count.
+    `rows` are the nodes' attributes, where those count. `geometric` is as in `Graph`.
     """
     graph = Weighted(scan.edges.matrix(scan.edges.weights), scan.silenced.matrix(), rows)
     default, support = scan.default, merits(scan.scales)
@@ -29,7 +32,8 @@ def levels_of(scan: Scan, rows: Array | None, rng: np.random.Generator) -> tuple
 
     def at(step: int, rng: np.random.Generator) -> Labelling:
         if step == default:
-            return _default(graph, scan, rng)
+            found = _default(graph, scan, rng)
+            return across_gaps(graph.given, found, rng) if geometric and not scan.k else found
         return settle(graph, scan.scales[step], _beside(scan, step), None, rng, thorough=False)
 
     settled = dict(zip(steps, in_threads(at, steps, rng.spawn(len(steps))), strict=True))

@@ -75,6 +75,9 @@ class Graph:
         True groups that may overlap, with a 1 for each membership. `truth` then knows the nodes
         that are in exactly one. No method sees it. It is dropped when `replace` changes the number
         of nodes.
+    geometric : bool, optional
+        Whether the edges join points to their nearest neighbours. `auto` then keeps communities
+        apart only where a gap lies between them.
 
     Examples
     --------
@@ -101,6 +104,7 @@ class Graph:
     cover: csr_array | None = field(default=None, kw_only=True)
     kinds: tuple[str, ...] = field(default=(), kw_only=True)
     filtered_by: str | int | None = field(default=None, kw_only=True)
+    geometric: bool = field(default=False, kw_only=True)
     #: The parts that are known to be in form, by name. `replace` hands them to the new graph.
     _checked: dict[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
 
@@ -207,6 +211,7 @@ class Graph:
             attributes=None if self.attributes is None else self.attributes[rows],
             attribute_names=self.attribute_names,
             kinds=self.kinds,
+            geometric=self.geometric,
             filtered_by=self.filtered_by,
             sides=None if self.sides is None else self.sides[rows],
             arcs=None if self.arcs is None else self.arcs[rows][:, rows].sorted_indices(),

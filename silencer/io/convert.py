@@ -11,6 +11,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.standard_form import real_numbers
+from silencer.io.annotated_data import from_anndata
 from silencer.io.edge_list import EdgeList, merge, objects
 from silencer.io.libraries import is_a
 from silencer.io.matrix import from_matrix
@@ -35,12 +36,20 @@ def lists_its_nodes(data: GraphLike) -> bool:
     is_graph = isinstance(data, Graph) or is_a(data, "networkx", "Graph")
     shape: Any = getattr(data, "shape", ())
     is_matrix = issparse(data) or (len(shape) == 2 and shape[0] == shape[1])
-    return is_graph or is_matrix or is_a(data, "igraph", "Graph")
+    return (
+        is_graph or is_matrix or is_a(data, "igraph", "Graph") or is_a(data, "anndata", "AnnData")
+    )
 
 
 def from_object(data: Any, options: Options) -> EdgeList:
     """Nodes keep their objects and, except from a table, their order."""
     options.refuse("a Python object", *FILE_OPTIONS)
+    if is_a(data, "anndata", "AnnData"):
+        return from_anndata(data, options)
+    if options.layout == "features" and is_a(data, "pandas", "DataFrame"):
+        from silencer.io.features.tables import from_frame
+
+        return from_frame(data, options)
     if is_a(data, "pandas", "Series") and data.index.nlevels == 2:  # such as counts by pair
         data = data.to_frame("weight")
     if is_a(data, "pandas", "DataFrame"):
@@ -64,7 +73,7 @@ def from_object(data: Any, options: Options) -> EdgeList:
 def _lists_edges(data: Any, options: Options) -> bool:
     """Whether an array or a list holds edges. Two or three rows of numbers may be a matrix."""
     if options.layout or options.source:
-        return options.layout != "matrix"
+        return options.layout not in ("matrix", "features")
     rows = data if isinstance(data, list | tuple) else np.asarray(data)
     require(np.iterable(rows) and len(rows), "the graph has no edges")
     if not isinstance(rows[0], list | tuple | np.ndarray) or len(rows[0]) not in (2, 3):
@@ -102,7 +111,8 @@ def _from_rows(rows: Any, options: Options) -> EdgeList:
     if edges.nodes.dtype.kind == "f":
         require(
             np.all(edges.nodes % 1 == 0),
-            "the ends of the edges are no whole numbers; pass layout='matrix' for a matrix",
+            "the ends of the edges are no whole numbers; pass layout='features' to cluster the "
+            "rows of a table of measurements, or layout='matrix' for a matrix",
         )
         return replace(edges, nodes=edges.nodes.astype(np.int64))
     return edges

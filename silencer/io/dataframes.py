@@ -11,6 +11,7 @@ from silencer.core.errors import InputError, require
 from silencer.core.standard_form import real_numbers
 from silencer.io import limits
 from silencer.io.edge_list import EdgeList, objects
+from silencer.io.features import question
 from silencer.io.matrix import from_matrix
 from silencer.io.options import Options
 from silencer.io.tables import matrix
@@ -35,6 +36,7 @@ def from_frame(frame: pd.DataFrame, options: Options) -> EdgeList:
     # A sample as text settles the reading. A list of edges is then taken from the frame itself,
     # and any other layout from the text of all rows.
     table = _table(columns, len(frame) // SAMPLE_ROWS + 1)
+    question.check_table(table, options)
     reading, *rivals = propose(table, options)
     if not rivals and reading.layout == "edges":
         return _listed(columns, index, reading)

@@ -39,6 +39,7 @@ class EdgeList:
     #: As in `Graph`.
     sides: Array | None = None
     kinds: tuple[str, ...] = ()
+    geometric: bool = False
     #: The nodes' attributes, by name.
     node_data: dict[str, Array] = field(default_factory=dict)
     #: The edges' attributes, by name, apart from the weights.
@@ -163,6 +164,7 @@ def merge(edges: EdgeList, count_repeats: bool = False, drop_negative: bool = Fa
         edge_data=EdgeData(edges.sources[keep], edges.targets[keep], columns) if columns else None,
         sides=edges.sides,
         kinds=edges.kinds,
+        geometric=edges.geometric,
         filtered_by=edges.weight_name if kept + loops < len(keep) else None,
         _checked=made,
     )

@@ -10,17 +10,23 @@ from silencer.core.errors import require
 from silencer.core.standard_form import real_numbers
 from silencer.io import limits
 from silencer.io.edge_list import EdgeList
+from silencer.io.features import question
 from silencer.io.options import Options
 from silencer.io.two_mode import by_kind
 
 
 def from_matrix(matrix: Any, options: Options, first: int = 0) -> EdgeList:
     """Rows are numbered from `first`. A matrix that is not square joins two kinds of node."""
+    if options.layout == "features":
+        from silencer.io.features.graph import neighbour_graph
+
+        return neighbour_graph(matrix, first)
     if not issparse(matrix):
         matrix = real_numbers(matrix, "an adjacency matrix")
     require(matrix.ndim == 2, f"an adjacency matrix has 2 dimensions, not {matrix.ndim}")
     rows, columns = matrix.shape
     limits.check_matrix(rows, columns)
+    question.check_matrix(matrix, options)
     size = f"a {rows:,} x {columns:,} matrix"
     if rows != columns and not options.two_mode:
         require(options.two_mode is None, f"{size} is not square, so it is bipartite")

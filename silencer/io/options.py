@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypedDict, TypeVar
 
 from silencer.core.errors import require, require_choice
 
@@ -33,7 +33,7 @@ FORMATS += ["json", "mtx", "npz", "mat"]
 _CHOICES = {
     "format": FORMATS,
     "decimal": ["point", "comma"],
-    "layout": ["edges", "matrix", "neighbours"],
+    "layout": ["edges", "matrix", "neighbours", "features"],
 }
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -74,7 +74,10 @@ class Options:
     decimal: str | None = _option("the decimal mark: point or comma", "MARK")
     sheet: str | None = _option("the sheet of a workbook", "NAME")
     encoding: str = _option("for text that is not UTF-8, such as cp1252 or utf-16", "NAME", "utf-8")
-    layout: str | None = _option("what a table's rows hold: edges, matrix or neighbours", "NAME")
+    layout: str | None = _option(
+        "what a table's rows hold: edges, matrix, neighbours, or features to cluster the rows by",
+        "NAME",
+    )
     two_mode: bool | None = _option(
         "whether the two ends are two kinds of node, which stay apart where they share a name"
     )
@@ -91,7 +94,7 @@ class Options:
         const=True,
     )
     attribute_columns: str | Sequence[str | int] | None = _option(
-        "the columns to use, as in age,floor:category,bio:text; "
+        "the columns to use as attributes or features, as in age,floor:category,bio:text; "
         "id:node says which names the nodes (default: all but ids and the truth)",
         "NAMES",
     )
@@ -124,10 +127,17 @@ class Options:
             self.layout in (None, "edges") or self.source is None,
             f"--source and --target cannot go with --layout {self.layout}",
         )
+        if self.layout == "features":
+            self.refuse("a table of features", "weight", "two_mode")
 
     @property
     def file(self) -> Path | None:
         return Path(self.path) if isinstance(self.path, str | os.PathLike) else None
+
+    @property
+    def truth_name(self) -> str | None:
+        """The column or node attribute that `truth` names, unless it is a file."""
+        return None if self.truth is None or Path(self.truth).is_file() else os.fspath(self.truth)
 
     def refuse(self, kind: str, *names: str) -> None:
         """Refuse those of the named options that are given, as they mean nothing for `kind`."""
@@ -139,6 +149,31 @@ class Options:
         if self.file is None:
             return ", ".join(f"{key}={value!r}" for key, value in advice.items())
         return " ".join(_flag(key.replace("_", "-"), value) for key, value in advice.items())
+
+
+class ReaderOptions(TypedDict, total=False):
+    """The options that `detect` passes on. Type checkers cannot derive these from `Options`."""
+
+    truth: str | os.PathLike[str] | None
+    source: str | int | None
+    target: str | int | None
+    weight: str | int | None
+    ignore_weights: bool
+    count_repeats: bool
+    format: str | None
+    header: bool | None
+    comments: bool | None
+    separator: str | None
+    decimal: str | None
+    sheet: str | None
+    encoding: str
+    layout: str | None
+    two_mode: bool | None
+    skip_rows: int | None
+    drop_negative: bool
+    network: str | int | None
+    attribute_columns: str | Sequence[str | int] | None
+    attribute_sheet: str | None
 
 
 def _flag(name: str, value: object) -> str:

@@ -9,8 +9,10 @@ from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.io.convert import FILE_OPTIONS, from_object, lists_its_nodes
 from silencer.io.edge_list import EdgeList, merge
+from silencer.io.features import question
 from silencer.io.files import naming
 from silencer.io.formats.signatures import format_of
+from silencer.io.matrix import from_matrix
 from silencer.io.options import Options, with_signature_of
 from silencer.io.table_files import TABLE_FORMATS, read_table
 
@@ -29,7 +31,7 @@ def read_graph(*arguments: Any, **keywords: Any) -> Graph:
 
     Parameters
     ----------
-    path : path, DataFrame, networkx or igraph graph, matrix, list of edges or Graph
+    path : path, DataFrame, networkx or igraph graph, matrix, list of edges, AnnData or Graph
         The graph's file, or an object that holds the graph.
     {options}
 
@@ -51,7 +53,13 @@ def read_graph(*arguments: Any, **keywords: Any) -> Graph:
     """
     options = Options(*arguments, **keywords)
     data, file = options.path, options.file
-    if file is not None:
+    features = options.layout == "features"
+    if file is not None and features and file.suffix.lower() == ".npy":
+        from silencer.io.attributes.matrices import load_matrix
+
+        with naming(file):
+            graph = _merged(from_matrix(load_matrix(file), options), options)
+    elif file is not None:
         with naming(file):
             options.format = options.format or format_of(file)
             graph = _merged(_edges(file, options.format, options), options)
@@ -61,14 +69,15 @@ def read_graph(*arguments: Any, **keywords: Any) -> Graph:
         graph = _merged(from_object(data, options), options)
     asked = options.attributes is not None and options.attributes is not False
     require(
-        asked or (options.attribute_columns is None and options.attribute_sheet is None),
+        asked
+        or ((features or options.attribute_columns is None) and options.attribute_sheet is None),
         "--attribute-columns and --attribute-sheet need --attributes",
     )
     if asked:
         from silencer.io.attributes.attach import attach
 
         grow = options.format in _EDGE_LISTS if file else not lists_its_nodes(data)
-        graph = attach(graph, options, grow)
+        graph = attach(graph, options, grow and not features)
     elif options.truth is not None:
         from silencer.io.attributes.truth import with_truth
 
@@ -107,7 +116,14 @@ def _edges(path: Path, format: str, options: Options) -> EdgeList:
         from silencer.io.formats.conventions import table_edges
 
         options.refuse("a table", "network")
-        edges = table_edges(read_table(path, format, options), options)
+        table = read_table(path, format, options)
+        if options.layout == "features":
+            from silencer.io.features.tables import from_table
+
+            return from_table(table, options)
+        question.check_table(table, options)
+        edges = table_edges(table, options)
+        del table
         # Arrow keeps freed memory for itself, where NumPy cannot use it.
         pyarrow.default_memory_pool().release_unused()
         return edges.sorted()

@@ -1,4 +1,4 @@
-"""A copy of the user's edge table or graph, with a result added."""
+"""A copy of the user's table, graph or AnnData, with a result added."""
 
 import logging
 from collections.abc import Sequence
@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from silencer.core.adjacency import Array
 from silencer.core.errors import InputError, require
 from silencer.core.wording import counted
+from silencer.io.annotated_data import cell_names
 from silencer.io.libraries import is_a
 from silencer.results.cleaning import dropped
 from silencer.results.columns import EdgeTable, edge_table, free_name, node_columns
@@ -31,8 +33,10 @@ def annotate(result: Findings, data: Any, source: Any = None, target: Any = None
     for library, annotated in ("networkx", _networkx), ("igraph", _igraph):
         if is_a(data, library, "Graph"):
             return annotated(result, data)
+    if is_a(data, "anndata", "AnnData"):
+        return _anndata(result, data)
     raise InputError(
-        "annotate takes a DataFrame of edges, or a networkx or igraph graph, "
+        "annotate takes a DataFrame, a networkx or igraph graph, or an AnnData, "
         f"not {type(data).__name__}"
     )
 
@@ -62,7 +66,10 @@ class _End(NamedTuple):
 def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> pd.DataFrame:
     edges = edge_table(result)
     finder = Finder(result.nodes, edges)
-    ends = _ends(frame, finder, source, target, result.given_graph().kinds)
+    share, ends = _ends(frame, finder, source, target, result.given_graph().kinds)
+    if source is None and share < 0.5 and (rows := _row_nodes(frame, finder, result)) is not None:
+        return _with_columns(frame, _of_nodes(result, rows))
+    require(share, "no two columns of the table name edges of this result's graph")
     nodes = [end.nodes(finder) for end in ends]
     weights = _weight_column(frame, result.given_graph().filtered_by)
     new = _edge_columns(result, edges, finder, nodes, weights)
@@ -72,6 +79,29 @@ def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> p
             new[f"{end.heading if isinstance(end.heading, str) else role}_{what}"] = _take(
                 values, places
             )
+    return _with_columns(frame, new)
+
+
+def _row_nodes(frame: pd.DataFrame, finder: Finder, result: Findings) -> Array | None:
+    """The node of each row, if a column or the index names every node once, as among features."""
+    if len(frame) != len(result.nodes):
+        return None
+    named = [cells for _, cells in frame.items() if cells.dtype.kind != "f"]
+    # A column that numbers the rows in another order must not outvote the index.
+    namings = [frame.index, *named, range(len(frame)), range(1, len(frame) + 1)]
+    found = [
+        nodes
+        for nodes in map(finder.nodes, namings)
+        if (np.sort(nodes) == np.arange(len(frame))).all()
+    ]
+    return found[0] if found else None
+
+
+def _of_nodes(result: Findings, nodes: Array) -> dict[str, Any]:
+    return {name: _take(values, nodes) for name, values in node_columns(result).items()}
+
+
+def _with_columns(frame: pd.DataFrame, new: dict[str, Any]) -> pd.DataFrame:
     annotated = frame.copy()
     for name, column in new.items():
         annotated[free_name(name, [*annotated.columns, *frame.index.names])] = column
@@ -87,8 +117,8 @@ def _weight_column(frame: pd.DataFrame, name: str | int | None) -> Any:
 
 def _ends(
     frame: pd.DataFrame, finder: Finder, source: Any, target: Any, kinds: Sequence[str]
-) -> tuple[_End, _End]:
-    """The two columns whose rows are most often edges of the result; of equals, the first."""
+) -> tuple[float, list[_End]]:
+    """The largest share of rows in which two columns name an edge, and the first two with it."""
     columns = [(heading, frame.iloc[:, i]) for i, heading in enumerate(frame.columns)]
     if not isinstance(frame.index, pd.RangeIndex):
         columns += [(n, frame.index.get_level_values(i)) for i, n in enumerate(frame.index.names)]
@@ -106,15 +136,32 @@ def _ends(
         if ((nodes := (end := _End(heading, cells, kind)).nodes(finder, step)) >= 0).any()
     ]
     hits = [
-        (int((finder.edges(sources, targets) >= 0).sum()), first, second)
+        (float((finder.edges(sources, targets) >= 0).mean()), [first, second])
         for (first, sources), (second, targets) in combinations(tried, 2)
         if first.cells is not second.cells
     ]
+    return max(hits, key=lambda hit: hit[0], default=(0, []))
+
+
+def _anndata(result: Findings, data: Any) -> Any:
+    nodes = Finder(result.nodes, edge_table(result)).nodes(cell_names(data))
+    require((nodes >= 0).any(), "this AnnData has no cell in common with the result")
     require(
-        any(hit[0] for hit in hits),
-        "no two columns of the table name edges of this result's graph",
+        data.obs_names.is_unique or data.n_obs == len(result.nodes),
+        "cells whose names repeat are matched by position, so all of them must be there",
     )
-    return max(hits, key=lambda hit: hit[0])[1:]
+    data = data.to_memory() if data.isbacked else data.copy()
+    # scanpy takes a column for groups only if it is categorical.
+    columns = {
+        name: pd.Categorical(values) if name.startswith(("community", "level_")) else values
+        for name, values in _of_nodes(result, nodes).items()
+    }
+    data.obs = _with_columns(data.obs, columns)
+    if result.edge_noise is not None:
+        noise = csr_array(result.edge_noise + result.edge_noise.T)
+        noise.resize(len(result.nodes) + 1, len(result.nodes) + 1)  # an empty row for -1
+        data.obsp[free_name("noise_probability", data.obsp)] = noise[nodes][:, nodes]
+    return data
 
 
 def _networkx(result: Findings, network: Any) -> Any:
@@ -158,7 +205,7 @@ def _graph_columns(
     finder = Finder(result.nodes, edges)
     nodes = max(map(finder.nodes, namings), key=lambda at: (finder.edges(*at[ends]) >= 0).sum())
     require((nodes >= 0).any(), "this graph has no node in common with the result")
-    of_nodes = {name: _take(values, nodes) for name, values in node_columns(result).items()}
+    of_nodes = _of_nodes(result, nodes)
     return [
         {
             name: pd.array(values).to_numpy(object, na_value=None).tolist()

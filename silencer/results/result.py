@@ -157,11 +157,11 @@ class Result(Findings):
         return node_frame(self)
 
     def annotate(self, data: Data, source: Any = None, target: Any = None) -> Data:
-        """A copy of your edge table or graph, with the results added.
+        """A copy of your table, graph or AnnData, with the results added.
 
         Parameters
         ----------
-        data : DataFrame of edges, networkx graph or igraph graph
+        data : DataFrame of edges or of features, networkx graph, igraph graph or AnnData
             Its rows, order, directions, columns and ids stay as they are. A new column or attribute
             whose name is taken gets the prefix ``silencer_``.
         source, target : column labels, optional

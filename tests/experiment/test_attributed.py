@@ -46,3 +46,11 @@ def test_labels_say_what_used_the_attributes():
 def test_a_missing_half_of_the_request_is_named():
     assert "kmeans needs attributes=true" in experiment(*FILE, "method=kmeans")
     assert "karate has none" in experiment("method=auto", "attributes=true")
+
+
+def test_a_table_of_only_ids_and_labels_leaves_the_edges_to_decide(caplog):
+    Path("nodes.csv").write_text("Id,Label\n" + "".join(f"{i},n{i}\n" for i in range(10)))
+    with caplog.at_level("INFO", "silencer"):
+        assert experiment(*FILE, "method=auto", "attributes=true") is None
+    assert [run.info.status for run in runs()] == ["FINISHED"]
+    assert "the edges alone are used" in graphs._LOADED.popitem()[1].summary

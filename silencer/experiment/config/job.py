@@ -123,8 +123,10 @@ class Job:
 
     def load(self, seed: int) -> Graph:
         graph = self._dataset.load(seed)
+        # If a table of nodes has no usable column, the reader says that the edges alone are used.
+        offered = graph.attributes is not None or self.params.get("dataset.attributes")
         require(
-            not self.attributes or graph.attributes is not None,
+            not self.attributes or offered,
             f"attributes=true, but the data set {self.params['dataset']} has none; cora, citeseer, "
             "pubmed and blogcatalog do, and dataset=file with dataset.attributes=nodes.csv "
             "(or true, for those in the graph's own file)",
@@ -134,7 +136,8 @@ class Job:
     def case(self, seed: int) -> scoring.Case:
         clean = self.load(seed)
         noisy = apply_noise(self.noise, clean, seed)
-        return scoring.Case(clean, noisy, self.k_for(clean), seed, self.attributes)
+        usable = self.attributes and clean.attributes is not None
+        return scoring.Case(clean, noisy, self.k_for(clean), seed, usable)
 
     def k_for(self, graph: Graph) -> int | None:
         """The number of communities, once it and the layers are known to suit `graph`."""

@@ -21,7 +21,7 @@ def data_hash(graph: Graph, attributes: bool = False) -> str:
         values.append(graph.false_edges.tolist())
     if graph.cover is not None:
         values.append([ends.tolist() for ends in graph.cover.nonzero()])
-    if attributes:
+    if attributes and graph.attributes is not None:
         values.append(fingerprint(csr_array(graph.attributes)))
     return digest(*values)
 
