@@ -76,7 +76,7 @@ def scales() -> Rows:
 
 
 def seeds() -> Rows:
-    """The mean ARI between the default partitions of four seeds, and of four orders of the nodes."""
+    """The mean ARI between the defaults of four seeds, and of four orders of the nodes."""
     found = {}
     for name in NAMES + REAL_SUITE:
         graph = silencer.load_dataset(name)

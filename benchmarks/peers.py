@@ -1,9 +1,9 @@
-"""auto beside NetworKit, the fastest peer, with the accuracy of each."""
+"""auto beside its peers. The group `real` needs ``pip install infomap``."""
 
 import numpy as np
 from fits import WARM_AUTO
 from graphs import block_model, loading, noisy_lfr
-from measuring import Trial, scored
+from measuring import Trial, scored, timed
 
 NETWORKIT = """
 import networkit
@@ -11,6 +11,23 @@ from silencer.core.graph import edge_list
 network = networkit.Graph(graph.n_nodes)
 network.addEdges(tuple(ends.astype(np.uint64) for ends in edge_list(graph.adjacency)[:2]))
 """
+IGRAPH = """
+from silencer.compute.igraph_bridge import to_igraph
+network = to_igraph(graph.adjacency)[0]
+"""
+INFOMAP = """
+import infomap
+from silencer.core.graph import edge_list
+network = infomap.Infomap(silent=True)
+network.add_links(np.column_stack(edge_list(graph.adjacency)[:2]))
+"""
+REAL = "pubmed", "usps", "internet", "blogcatalog", "lastfm", "github", "tolokers", "dblp"
+#: Each peer's set-up, and the call that is timed.
+PEERS = {
+    "infomap": (INFOMAP, "network.run()"),
+    "igraph's Leiden": (IGRAPH, "network.community_leiden('modularity', n_iterations=2)"),
+    "ParallelLeiden": (NETWORKIT, "networkit.community.ParallelLeiden(network).run()"),
+}
 ARI = "from silencer.core.metrics import agreement\n"
 
 
@@ -55,4 +72,20 @@ def shapes(trial: Trial) -> None:
     _both(trial, "2,000 components", blocks(2000, 0))
 
 
-GROUPS = (peers, shapes)
+def real(trial: Trial) -> None:
+    """Real networks. The time that each peer takes to build its own graph is left out."""
+    ratios = []
+    for name in REAL:
+        load = f"import numpy as np, silencer\ngraph = silencer.load_dataset({name!r})\n"
+        ours = trial.show(f"{name}: auto", timed(load + WARM_AUTO, "silencer.detect(graph)"))
+        ratios.append(
+            [
+                ours / trial.show(f"{name}: {peer}", timed(load + setup, fit))
+                for peer, (setup, fit) in PEERS.items()
+            ]
+        )
+    for peer, mean in zip(PEERS, np.exp(np.log(ratios).mean(axis=0)), strict=True):
+        trial.ratio(f"auto against {peer}, geometric mean", mean, np.ones(3))
+
+
+GROUPS = (real, peers, shapes)
