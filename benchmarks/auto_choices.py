@@ -40,7 +40,7 @@ def scores(graph: Graph, seed: int) -> tuple[float, float, float]:
     weighted: Weighted = spy.call_args_list[0].args[0]
     scan: Scan = spy.call_args_list[0].args[1]
     component = connected_components(graph.adjacency)[1]
-    largest = component == np.bincount(component, np.diff(graph.adjacency.indptr)).argmax()
+    largest = component == np.bincount(component).argmax()
 
     def at(step: int) -> float:
         labels, rng = result.labels + graph.n_nodes, np.random.default_rng(seed)

@@ -9,6 +9,7 @@ from scipy.sparse import coo_array, csr_array
 
 from silencer.auto.labels import by_size, pieces
 from silencer.auto.measuring import Measured
+from silencer.auto.trust import NEARLY_ALL
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.results.level import Level
@@ -41,7 +42,7 @@ def parts_of(graph: Graph) -> list[Part]:
     edges = np.bincount(component, np.diff(A.indptr)) / 2
     if np.count_nonzero(edges) == 1:
         return [Part.whole(graph)]
-    largest, *others = np.argsort(-edges, kind="stable")[:_MOST_SCANNED]
+    largest, *others = np.argsort(-np.bincount(component), kind="stable")[:_MOST_SCANNED]
     scanned = [largest, *(c for c in others if edges[c] >= _FEWEST_EDGES)]
     members = [np.flatnonzero(component == c) for c in scanned]
     parts = [Part(graph.subgraph(nodes), nodes) for nodes in members]
@@ -56,16 +57,19 @@ def joined_levels(
     """The largest component's levels, with the others' at the same distance from the default."""
     if len(parts) == 1:
         return found[0]
+    linked = sum(len(part.positions) for part in parts)
+    found = [
+        each if part.is_pool or len(part.positions) > NEARLY_ALL * linked else _or_whole(*each)
+        for part, each in zip(parts, found, strict=True)
+    ]
     (main, default), joined = found[0], []
     for number, level in enumerate(main):
         labels, confidence = np.full(graph.n_nodes, -1), np.zeros(graph.n_nodes)
         each: list[float] = []
         for part, (levels, own_default) in zip(parts, found, strict=True):
             own = levels[np.clip(own_default + number - default, 0, len(levels) - 1)]
-            labels[part.positions], confidence[part.positions] = (
-                own.labels + len(each),
-                own.confidence,
-            )
+            labels[part.positions] = own.labels + len(each)
+            confidence[part.positions] = own.confidence
             each += own.community_stability.tolist()
         ranked, stability = by_size(labels), np.empty(len(each))
         stability[ranked[labels >= 0]] = np.array(each)[labels[labels >= 0]]
@@ -75,6 +79,16 @@ def joined_levels(
             replace(level, labels=ranked, confidence=confidence, community_stability=stability)
         )
     return joined, default
+
+
+def _or_whole(levels: list[Level], default: int) -> tuple[list[Level], int]:
+    """A component among others is one community, if its own division cannot be relied on."""
+    level = levels[default]
+    if level.has_structure is not False:
+        return levels, default
+    ones = np.ones(len(level.labels))
+    whole = replace(level, labels=0 * level.labels, confidence=ones, community_stability=ones[:1])
+    return [whole], 0
 
 
 def _are_cohesive(others: Sequence[Part]) -> bool:

@@ -22,7 +22,7 @@ TENTATIVE = 0.45, 2
 #: modest stability needs a far clearer lift.
 POSITIVE = (0.67, 3.5), (0.54, 10)
 # A community with more than this share of the nodes must hold together by this lift of its own.
-_NEARLY_ALL, _COHESIVE = 0.9, 0.25
+NEARLY_ALL, _COHESIVE = 0.9, 0.25
 # k is ill-chosen if its level has less than this share of the stability of the graph's own.
 _CLEARLY_LESS = 0.9
 
@@ -66,7 +66,7 @@ def _is_undivided(labels: Array, runs: Sequence[Array], scan: Scan) -> bool:
     The members of such a remainder are linked to outsiders as readily as to each other.
     """
     sizes = np.bincount(labels[labels >= 0])
-    if len(sizes) == 1 or sizes[0] <= _NEARLY_ALL * sizes.sum():
+    if len(sizes) == 1 or sizes[0] <= NEARLY_ALL * sizes.sum():
         return len(sizes) == 1
     lift = _lift(runs, scan, np.full(len(labels), 1 / len(labels)), (labels != 0).astype(int))
     return not lift.exceeds(_COHESIVE, TENTATIVE[1])[0]

@@ -57,6 +57,7 @@ GRAPHS = {
     "1,000 and ten of 20": lambda seed: large_and_small(1000, 0.05, 10, 20, seed),
     "3,000 and twenty of 15": lambda seed: large_and_small(3000, 0.01, 20, 15, seed),
     "8,000, 300 and 40": lambda seed: planted([8000, 300, 40], [0.002, 0.06, 0.5], 1e-4, seed),
+    "three separate blocks": lambda seed: planted([200, 60, 20], [0.05, 0.2, 0.4], 0, seed),
     "two K20 and two K5": lambda seed: chain_of_cliques([20, 20, 5, 5]),
     "two K100 and two K10": lambda seed: chain_of_cliques([100, 100, 10, 10]),
     "200 K4": lambda seed: chain_of_cliques([4] * 200),
