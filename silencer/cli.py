@@ -17,6 +17,7 @@ from silencer.reader_arguments import add_reader_arguments
 _EXAMPLES = """examples:
   silencer detect edges.csv -o communities.csv
   silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
+  silencer detect edges.csv -o communities.csv --nodes suspect_nodes.csv --cleaned clean.csv
   silencer detect edges.csv -o communities.csv --missing next.csv --memberships groups.csv
   silencer detect edges.csv --level fine -o communities.csv
   silencer detect edges.csv --attributes nodes.csv -o communities.csv
@@ -75,6 +76,7 @@ def _detect(
     file: Path,
     output: Path | None,
     edges: Path | None,
+    nodes: Path | None,
     cleaned: Path | None,
     missing: Path | None,
     top: int | None,
@@ -92,7 +94,7 @@ def _detect(
     require(top is None or top >= 1, f"--top must be 1 or more, not {top}")
     table = reading.get("attributes")
     inputs = [file, reading.get("truth"), Path(table) if isinstance(table, str) else None]
-    outputs = [output, edges, cleaned, missing, memberships, html]
+    outputs = [output, edges, nodes, cleaned, missing, memberships, html]
     _check_outputs([*filter(None, outputs)], [*filter(None, inputs)], not output)
 
     from silencer.io import read_graph
@@ -104,11 +106,12 @@ def _detect(
     from silencer.results.display.summary import lines
 
     detector = load_method(method, level, measurer, table is not None)
-    require(
-        not (edges or cleaned) or abilities_of(detector).scores_edges,
-        f"--{'edges' if edges else 'cleaned'} needs --method auto or --measurer decoys: "
-        f"{method} scores no edges",
-    )
+    for option, path in ("edges", edges), ("nodes", nodes), ("cleaned", cleaned):
+        require(
+            not path or abilities_of(detector).scores_edges,
+            f"--{option} needs --method auto or --measurer decoys: "
+            f"{method} scores no {'nodes' if option == 'nodes' else 'edges'}",
+        )
     graph = read_graph(file, **reading)
     with progress_bar() as callback:
         result = run_method(detector, graph, k, seed, callback, graph.attributes is not None)
@@ -120,6 +123,8 @@ def _detect(
         contents.append((output, files.communities_file(result, output)))
     if edges:
         contents.append((edges, files.suspects_file(result)))
+    if nodes:
+        contents.append((nodes, files.nodes_file(result)))
     if cleaned:
         kept = result.cleaned()
         log.info("Cleaned: %s", kept.summary)
@@ -248,6 +253,7 @@ def _parser() -> argparse.ArgumentParser:
         ".graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
     )
     add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
+    add("--nodes", type=Path, metavar="FILE", help="every node as CSV, the most suspect first")
     add(
         "--cleaned",
         type=Path,

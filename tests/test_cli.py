@@ -17,6 +17,8 @@ from tests.support.graphs_on_file import nested_groups
 CLIQUES = nx.relabel_nodes(nx.barbell_graph(6, 0), lambda node: f"Doe, {node}é")
 FILE = "my édges, 1.csv"
 
+NODE_NOISE = "noise_probability", "reason"
+
 
 def table(text):
     return list(csv.DictReader(text.splitlines()))
@@ -81,7 +83,7 @@ def test_levels_are_listed_chosen_and_written(capsys):
     assert cli.main(["detect", "n.txt", "--level", "0", "-o", "c.csv"]) == 0
     assert "Levels, coarsest first" in capsys.readouterr().err
     rows = table(Path("c.csv").read_text("utf-8"))
-    assert list(rows[0]) == ["node", "community", "confidence", "level_0", "level_1"]
+    assert list(rows[0]) == ["node", "community", "confidence", "level_0", "level_1", *NODE_NOISE]
     assert all(row["community"] == row["level_0"] for row in rows)
     assert [len({row[f"level_{i}"] for row in rows}) for i in (0, 1)] == [3, 12]
     assert read_graph("n.txt", truth="c.csv").n_classes == 3
@@ -96,7 +98,12 @@ def test_decoys_score_the_edges_for_another_method():
     arguments = ["--method", "leiden", "--measurer", "decoys", "--edges", "e.csv", "-o", "c.csv"]
     assert cli.main(["detect", FILE, *arguments]) == 0
     assert len(table(Path("e.csv").read_text("utf-8"))) == CLIQUES.number_of_edges()
-    assert list(table(Path("c.csv").read_text("utf-8"))[0]) == ["node", "community", "confidence"]
+    assert list(table(Path("c.csv").read_text("utf-8"))[0]) == [
+        "node",
+        "community",
+        "confidence",
+        *NODE_NOISE,
+    ]
 
 
 def test_the_cleaned_graph_is_written_only_where_edges_are_scored(capsys):

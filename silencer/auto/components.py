@@ -103,7 +103,7 @@ def joined_silencing(
     graph: Graph, parts: Sequence[Part], found: Sequence[Measured]
 ) -> tuple[dict[str, float], Callable[[], csr_array]]:
     """The figures that a run logs of the first pass, and a function that builds 1 - W."""
-    Ws, figures = [each.W for each in found], [each.figures for each in found]
+    Ws, figures = zip(*(each.first_pass for each in found), strict=True)
     sizes = [len(W) for W in Ws]
 
     def silenced() -> csr_array:
@@ -113,6 +113,18 @@ def joined_silencing(
 
     means = {name: np.average([f[name] for f in figures], weights=sizes) for name in figures[0]}
     return means, silenced
+
+
+def joined_nodes(graph: Graph, parts: Sequence[Part], found: Sequence[Measured]) -> dict[str, Any]:
+    """The fields of a `Result` that describe the false nodes."""
+    probability = np.zeros(graph.n_nodes)
+    drivers: dict[str, Array] = {}
+    for part, each in zip(parts, found, strict=True):
+        positions = part.positions[each.edges.linked]
+        probability[positions] = each.nodes.probability
+        for kind, values in each.nodes.drivers.items():
+            drivers.setdefault(kind, np.zeros(graph.n_nodes, np.float32))[positions] = values
+    return {"node_noise": probability, "node_drivers": drivers}
 
 
 def joined_noise(

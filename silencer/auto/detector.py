@@ -6,12 +6,20 @@ from numbers import Integral
 import numpy as np
 
 from silencer.auto.attribute_ties import AttributeTies
-from silencer.auto.components import Part, joined_levels, joined_noise, joined_silencing, parts_of
+from silencer.auto.components import (
+    Part,
+    joined_levels,
+    joined_nodes,
+    joined_noise,
+    joined_silencing,
+    parts_of,
+)
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS
 from silencer.auto.levels import levels_of
 from silencer.auto.measuring import Measured
 from silencer.auto.scan import scan
+from silencer.auto.suspects import Removal
 from silencer.auto.trust import misfit
 from silencer.compute.threads import serial_blas
 from silencer.core.errors import require
@@ -62,7 +70,9 @@ class Auto:
         with serial_blas():
             return self._detect(graph, k, seed, callback)
 
-    def _detect(self, graph: Graph, k: int | None, seed: int, callback: Callback) -> Result:
+    def _detect(
+        self, graph: Graph, k: int | None, seed: int, callback: Callback, judge_nodes: bool = True
+    ) -> Result:
         # A stream of their own, so that attributes that earn no weight change nothing at all.
         ties = AttributeTies.of(graph, stream(seed, "attributes"))
         # k is shared out among the components, ties join them, and between points they are gaps.
@@ -77,13 +87,22 @@ class Auto:
                 ties and ties.rows,
                 self.silence,
                 rng,
+                judge_nodes,
             )
             for part, rng in zip(parts, rngs, strict=True)
         ]
+        nodes = joined_nodes(graph, parts, measured)
+        if self.silence and (removal := Removal.of(graph, nodes["node_noise"])):
+            del measured, parts
+            rest = self._detect(
+                removal.rest, k, seed, lambda step: callback(removal.progress(step)), False
+            )
+            likeness = ties and ties.likeness(*removal.ends)
+            return replace(removal.put_back(rest), edge_likeness=likeness, **nodes)
         callback(Progress("auto", 1, _STEPS, *joined_silencing(graph, parts, measured)))
 
         scans = [
-            scan(each.edges, each.W, k, rng, whole=part.is_pool)
+            scan(each.edges, each.first_pass.W, k, rng, whole=part.is_pool)
             for part, each, rng in zip(parts, measured, rngs, strict=True)
         ]
         callback(Progress("auto", 2, _STEPS))
@@ -127,6 +146,7 @@ class Auto:
             hierarchy=levels,
             level=chosen,
             **noise,
+            **nodes,
         )
 
 

@@ -1,7 +1,9 @@
 """The measurer's two passes: one to silence the graph, and one that also sees the communities."""
 
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -10,23 +12,31 @@ from silencer.auto.edges import LinkedGraph
 from silencer.compute.threads import in_slices
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
+from silencer.core.seeds import stream
 from silencer.measurer.decoys import NoiseModel
 from silencer.measurer.evidence import Evidence
+from silencer.measurer.nodes import NodeScores, score_nodes
 from silencer.measurer.paths import Pairs
 from silencer.measurer.silencing import favouring_answered, kept_weight, silencing_figures
 
 
+class Silencing(NamedTuple):
+    """The share of its weight that each edge keeps, and the figures that a run logs of it."""
+
+    W: Array
+    figures: dict[str, float]
+
+
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """A graph after the first pass."""
+    """A graph whose nodes have been judged. The first pass over its edges is made on request."""
 
     edges: LinkedGraph
     evidence: Evidence
+    nodes: NodeScores
     #: The embedded attributes of the linked nodes.
     rows: Array | None
-    #: The share of its weight that each edge keeps, and the figures that a run logs of it.
-    W: Array
-    figures: dict[str, float]
+    silence: bool
 
     @classmethod
     def of(
@@ -36,21 +46,34 @@ class Measured:
         rows: Array | None,
         silence: bool,
         rng: np.random.Generator,
+        judge_nodes: bool = True,
     ) -> "Measured":
         """`rows` are the nodes' embedded attributes, if those go with the edges."""
         sides = None if graph.sides is None else graph.sides[edges.linked]
         arcs = None if graph.arcs is None else graph.arcs[edges.linked][:, edges.linked]
         evidence = Evidence.of(edges.A, edges.listed, rng, sides, arcs)
         rows = None if rows is None else rows[edges.linked]
+        nodes = NodeScores(np.zeros(len(edges.linked)), {})
+        if judge_nodes:
+            # With draws of its own, a graph without suspect nodes gets the same runs.
+            nodes = score_nodes(
+                evidence, rows, stream(int(deepcopy(rng).integers(2**63)), "decoy nodes")
+            )
+            evidence = evidence.with_node_noise(nodes.probability)
+        return cls(edges, evidence, nodes, rows, silence)
+
+    @cached_property
+    def first_pass(self) -> Silencing:
+        evidence, rows = self.evidence, self.rows
         # `with_attributes` suspects more edges, and silencing all those makes communities worse.
         model = NoiseModel(evidence if rows is None else evidence.with_likeness(rows))
         noise = model.score_edges()
         # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
-        power = (1 - model.at_hubs / 2) * silence
+        power = (1 - model.at_hubs / 2) * self.silence
         W = kept_weight(noise.probability.astype(np.float32)) ** power
         if evidence.marks.directions is not None:
             W = favouring_answered(W, evidence.marks.directions[0] > 0)
-        return cls(edges, evidence, rows, W, silencing_figures(noise.probability, W))
+        return Silencing(W, silencing_figures(noise.probability, W))
 
     def second_pass(self, runs: Array, folds: Array, attribute_strength: float) -> dict[str, Any]:
         """The fields of a `Result` that describe the noise.

@@ -20,6 +20,7 @@ from silencer.core.seeds import stream
 from silencer.method import Method, run_method
 from silencer.noise.changes import Noisy, edge_codes, random_ends
 from silencer.noise.outside import positions_in
+from silencer.results.findings import SUSPECT
 from silencer.results.memberships import cover_scores
 from silencer.results.result import Result
 from silencer.results.suggestions import Suggestions
@@ -28,7 +29,7 @@ from silencer.results.suggestions import Suggestions
 _MEMO = Memo()
 _NON_EDGES = 20_000
 _SCORES = {"nmi", "ami", "ari", "f1", "modularity", "modularity_clean", "n_communities"}
-_SCORES |= {"cover_f1", "onmi", "partition_cover_f1"}
+_SCORES |= {"node_auc", "node_ap", "cover_f1", "onmi", "partition_cover_f1"}
 
 
 def graph_hash(graph: Graph, *more: object) -> str:
@@ -129,6 +130,13 @@ class Case:
                 scores[name] = float(value)
         if (edges := result.edge_noise) is not None:
             scores |= _aucs(self._is_false(*edges.coords), edge_auc=edges.data)
+        if (p := result.node_noise) is not None and not real.all():
+            scores |= _aucs(~real, node_auc=p) | {"node_ap": average_precision(p, ~real)}
+        if p is not None and edges is not None:
+            scores["nodes_flagged"] = float(np.mean(p > SUSPECT))
+            if (at_false := ~(real[edges.row] & real[edges.col])).any():
+                scores["node_edges_flagged"] = float(np.mean(edges.data[at_false] > SUSPECT))
+                scores["node_edges_share"] = float(at_false.mean())
         for name, value in result.measures.items():
             if isinstance(value, Real | np.bool_):
                 # A method's own figure never stands in for a score.
@@ -182,6 +190,13 @@ class Case:
         touched = np.isin(self.origin, self.noisy.removed)
         touched[self.noisy.added] = True
         return _aucs(touched, weight_auc=deepest, degree_auc=degrees(self.noisy.graph.adjacency))
+
+
+def average_precision(scores: Array, positive: Array) -> float:
+    """The mean precision at each positive's score, which tied scores share."""
+    order = np.argsort(-scores)
+    reached = np.searchsorted(-scores[order], -scores[positive], "right")
+    return float(np.mean(positive[order].cumsum()[reached - 1] / reached))
 
 
 def _aucs(positive: Array, **scores: Array) -> dict[str, float]:

@@ -13,7 +13,7 @@ from silencer.experiment.environment import COMMAND, default_variables
 _SHOWN = (
     *("edges_added", "edges_removed", "nodes_added", "nodes_removed", "nodes_altered"),
     *("nmi", "ami", "ari", "f1", "clean_nmi", "modularity"),
-    *("n_communities", "noise_share", "edge_auc", "cover_f1", "onmi"),
+    *("n_communities", "noise_share", "edge_auc", "node_auc", "node_ap", "cover_f1", "onmi"),
     *("missing_precision", "missing_auc", "fit_seconds"),
 )
 

@@ -1,7 +1,8 @@
 """Each edge's probability of being false, from how much it looks like a random pair of nodes.
 
 If a share π of the edges is false, an edge with the features x is false with probability
-π · p(x | decoy) / p(x | edge). ``docs/measurer.md`` explains the rest.
+π · p(x | decoy) / p(x | edge), and at least as likely as a suspect node at its end.
+``docs/measurer.md`` explains the rest.
 """
 
 from dataclasses import dataclass
@@ -15,16 +16,20 @@ from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
 from silencer.core.pairs import contains, pair_codes
 from silencer.core.seeds import stream
-from silencer.measurer.evidence import Evidence
+from silencer.measurer.evidence import SUSPECT, Evidence
 from silencer.measurer.features import overlap_of
 from silencer.measurer.likeness import embed
 from silencer.measurer.marks import mark_evidence
 from silencer.measurer.mixture import FEWEST_DECOYS, AttributedMixture, Mixture
+from silencer.measurer.nodes import NodeScores, score_nodes
+from silencer.measurer.rings import ring_noise
 from silencer.measurer.shares import calibration
 
 # Few shared neighbours are telling at a hub, and to be expected between nodes with few edges.
 # Decoys cannot show that, so for noise at hubs the ends' overlap counts with this weight.
 _OVERLAP = 12
+# The driver of an edge that is suspect because it lies in a ring.
+_RING = 10
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,26 @@ class Decoys:
 
     def fit(self, graph: Graph, seed: int) -> "NoiseModel":
         """The model of this graph's false edges, which can score any pairs of its nodes."""
-        A, rng = graph.sparse("decoys"), stream(seed, "decoys")
         with serial_blas():
-            evidence = Evidence.of(A, edge_list(A), rng, graph.sides, graph.arcs)
-            if graph.attributes is not None:
-                evidence = evidence.with_attributes(embed(graph.attributes, rng))
-            return NoiseModel(evidence)
+            return NoiseModel(_evidence(graph, seed)[0])
 
     def measure(self, graph: Graph, seed: int) -> Array:
+        return self.measure_all(graph, seed)[0]
+
+    def measure_all(self, graph: Graph, seed: int) -> tuple[Array, NodeScores]:
+        """What `measure` gives for the edges, and the nodes' scores."""
         with serial_blas():
-            return self.fit(graph, seed).score_edges().probability
+            evidence, nodes = _evidence(graph, seed)
+            return NoiseModel(evidence).score_edges().probability, nodes
+
+
+def _evidence(graph: Graph, seed: int) -> tuple[Evidence, NodeScores]:
+    A, rng = graph.sparse("decoys"), stream(seed, "decoys")
+    evidence = Evidence.of(A, edge_list(A), rng, graph.sides, graph.arcs)
+    rows = None if graph.attributes is None else embed(graph.attributes, rng)
+    nodes = score_nodes(evidence, rows, stream(seed, "decoy nodes"))
+    evidence = evidence.with_node_noise(nodes.probability)
+    return evidence if rows is None else evidence.with_attributes(rows), nodes
 
 
 class EdgeScores(NamedTuple):
@@ -67,6 +82,7 @@ class NoiseModel:
         self.share = self.at_hubs = 0.0
         # Where next to every pair is an edge, there are too few decoys.
         self._has_decoys = min(len(each.pairs.i) for each in evidence.decoys) >= FEWEST_DECOYS
+        self._rings: Array | None = None
         if not self._has_decoys:
             return
         kinds, two_mode = evidence.describer.kinds, evidence.describer.sides is not None
@@ -77,6 +93,7 @@ class NoiseModel:
         self._mixture: Mixture | AttributedMixture
         if "attributes" in kinds:
             self._mixture = AttributedMixture(kinds, samples, two_mode)
+            self._rings = ring_noise(evidence)
             # Attributes that tell as much as the structure does rank the edges better without it.
             self._overlap *= max(1 - 2 * self._mixture.lean, 0)
         else:
@@ -94,7 +111,7 @@ class NoiseModel:
     def score_edges(self, explain: bool = False) -> EdgeScores:
         """Score every edge. `explain` asks for the drivers."""
         evidence = self._evidence
-        probability = np.zeros(len(evidence.edges.pairs.i))
+        (i, j, _, _), probability = evidence.edges.pairs, np.zeros(len(evidence.edges.pairs.i))
         if not self._has_decoys:
             return EdgeScores(probability, {})
         drivers = {kind: np.empty(len(probability), "f4") for kind in self._averages if explain}
@@ -103,11 +120,17 @@ class NoiseModel:
             parts = self._log_ratios(evidence.edges.features(edges))
             for kind, log_ratio in self._marks.items():
                 parts[kind] = log_ratio(edges)
-            probability[edges] = self._to_probability(_total(parts))
+            own = self._to_probability(_total(parts))
+            at_ends = evidence.noise_at_ends(i[edges], j[edges])
+            probability[edges] = np.maximum(own, at_ends)
             for kind, driver in drivers.items():
                 driver[edges] = parts[kind] - self._averages[kind]
 
         in_slices(score, len(probability))
+        if self._rings is not None:
+            if explain:
+                drivers["ring"] = np.float32(_RING) * (self._rings > probability.clip(SUSPECT))
+            np.maximum(probability, self._rings, out=probability)
         return EdgeScores(probability, drivers)
 
     def score_pairs(self, ends: Array, other_ends: Array) -> Array:
@@ -124,7 +147,10 @@ class NoiseModel:
         positions = np.searchsorted(edges, asked[linked])
         for log_ratio in self._marks.values():
             total[linked] += log_ratio(positions)
-        return self._to_probability(total)
+        p = np.maximum(self._to_probability(total), evidence.noise_at_ends(ends, other_ends))
+        if self._rings is not None:
+            p[linked] = np.maximum(p[linked], self._rings[positions])
+        return p
 
     def _log_ratios(self, features: Array) -> dict[str, Array]:
         parts = self._mixture.log_ratios(features)

@@ -16,6 +16,8 @@ from silencer.measurer.sides import sides_of
 
 #: The fewest and the most decoys of each kind. No more edges than that are used to fit a model.
 SAMPLE = 4_000, 15_000
+#: A node is suspect when it is more likely false than not.
+SUSPECT = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Evidence:
     marks: Marks
     #: The positions of the edges that the model is fitted on.
     sample: Array
+    #: Each node's probability of being false, once that is known.
+    node_noise: Array | None = None
 
     @classmethod
     def of(
@@ -60,8 +64,32 @@ class Evidence:
 
     def fitted_on(self, chosen: Array) -> "Evidence":
         """With its sample taken from the edges where `chosen` is true, if there are any."""
+        if self.node_noise is not None:
+            sound, (i, j, _, _) = self.node_noise <= SUSPECT, self.edges.pairs
+            chosen = chosen & sound[i] & sound[j]
         sample = _sample(np.flatnonzero(chosen), self.edges.pairs, self.describer.sides)
         return replace(self, sample=sample) if len(sample) else self
+
+    def with_node_noise(self, node_noise: Array) -> "Evidence":
+        """The edges of suspect nodes are accounted for, so they are no longer fitted on."""
+        every = np.ones(len(self.edges.pairs.i), bool)
+        return replace(self, node_noise=node_noise).fitted_on(every)
+
+    def noise_at_ends(self, i: Array, j: Array) -> Array:
+        return np.zeros(len(i)) if self.node_noise is None else at_ends(self.node_noise, i, j)
+
+    def marks_of_nodes(self) -> dict[str, Array]:
+        """By kind of evidence, rows with the means of each node's edges' marks, where they vary."""
+        (weights, directions), degree = self.marks, self.describer.nodes[:-1, 0].clip(1)
+        rows = {"weight": [np.log(weights)]} if np.ptp(weights) else {}
+        if directions is not None:
+            rows["direction"] = list(directions)
+        return {kind: np.array([*map(self.node_sums, x)]) / degree for kind, x in rows.items()}
+
+    def node_sums(self, values: Array) -> Array:
+        """For each node, the sum of its edges' `values`."""
+        n = self.describer.A.shape[0]
+        return np.add(*(np.bincount(ends, values, n) for ends in self.edges.pairs[:2]))
 
     def with_attributes(self, rows: Array) -> "Evidence":
         """With the nodes' embedded attributes as a second witness: see `AttributedMixture`."""
@@ -78,6 +106,15 @@ class Evidence:
         known = ~np.isnan(np.hstack(alike))
         mean = np.nan_to_num(np.hstack(alike)) @ known / max(known.sum(), 1)
         return self.including("likeness", _likeness(rows, mean))
+
+
+def at_ends(node_noise: Array, i: Array, j: Array) -> Array:
+    """For each pair, the higher of its ends' probabilities of being false, if that is suspect.
+
+    A lower one counts as 0. It mostly stems from some false edges, and says nothing of the others.
+    """
+    p = np.maximum(node_noise[i], node_noise[j])
+    return p * (p > SUSPECT)
 
 
 def _likeness(rows: Array, unknown: float = np.nan) -> Feature:

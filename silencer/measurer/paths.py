@@ -12,7 +12,7 @@ from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
 
 # Longer lists of neighbours are sampled, which keeps the cost linear around hubs.
-_REACH = 128
+REACH = 128
 # Sums are whole multiples of 1 / _UNIT, so subtracting an ignored edge leaves no rounding error.
 _UNIT = 1024
 # What a pair costs, in multiply-adds.
@@ -34,7 +34,7 @@ class Pairs(NamedTuple):
 def count_paths(A: csr_array, pairs: Pairs) -> Array:
     """Two rows: the paths i-u-j, and the paths i-u-v-j, each counting 1 / √(d_u · d_v)."""
     degree = np.maximum(np.diff(A.indptr), 1)
-    stride, discount = degree // _REACH + 1, degree**-0.5
+    stride, discount = degree // REACH + 1, degree**-0.5
     # A sampled path stands for `stride` paths.
     worth = np.round(_UNIT * stride * discount)
     # All that is needed of a node lies in one cache line.

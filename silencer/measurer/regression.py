@@ -14,14 +14,14 @@ RIDGE = 30.0
 _MOST_STEPS = 20
 
 
-def fit(X: Array, y: Array, weight: Array) -> Array:
-    """The β that minimises Σ weight · cross-entropy(y, expit(βX)) + RIDGE · ‖β‖² / 2.
+def fit(X: Array, y: Array, weight: Array, strength: float = RIDGE) -> Array:
+    """The β that minimises Σ weight · cross-entropy(y, expit(βX)) + strength · ‖β‖² / 2.
 
     X has a row per feature and a column per case, and y lies in [0, 1]. β starts with the
     intercept, which the ridge leaves alone.
     """
     X = np.vstack([np.ones(len(y)), X])
-    ridge = np.append(1e-6, np.full(len(X) - 1, RIDGE))
+    ridge = np.append(1e-6, np.full(len(X) - 1, strength))
 
     def loss(beta: Array) -> float:
         logits = beta @ X
@@ -67,12 +67,12 @@ class LogRatio:
         return cls.of_cases(sample, is_decoy, weight)
 
     @classmethod
-    def of_cases(cls, sample: Array, y: Array, weight: Array) -> "LogRatio":
+    def of_cases(cls, sample: Array, y: Array, weight: Array, ridge: float = RIDGE) -> "LogRatio":
         """The log odds of any `y`, from a `sample` whose cases count with their `weight`."""
         # A feature that hardly varies holds only rounding, which scaling must not blow up.
         centre, spread = sample.mean(axis=1), sample.std(axis=1) + 0.01
         x = (sample - centre[:, None]) / spread[:, None]
-        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), y, weight)
+        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), y, weight, ridge)
         return cls(centre, spread, float(beta[0]), beta[1:].reshape(3, -1))
 
     def __call__(self, features: Array) -> Array:

@@ -62,15 +62,16 @@ def noise_shares(
     return share * float(np.clip(lead / _FULL_LEAD, 1e-3, 1)), float(at_hubs), lead
 
 
-def calibration(scores: Array, share: float) -> Callable[[Array], Array]:
-    """From a score to a probability in proportion to exp(score), whose mean on `scores` is `share`.
+def saturated(scores: Array) -> Array:
+    """exp(score), levelling off smoothly below 1, so that the most suspect keep their order."""
+    return 1 / np.sqrt(1 + np.exp(np.minimum(-2 * scores, 700)))
 
-    The probabilities level off smoothly below 1, so that the most suspect edges keep their order.
-    """
+
+def calibration(scores: Array, share: float) -> Callable[[Array], Array]:
+    """From a score to a probability that follows exp(score). On `scores` it averages `share`."""
 
     def probability(shift: float, scores: Array) -> Array:
-        odds_against = np.exp(np.minimum(-2 * (scores.astype(np.float64) + shift), 700))
-        return 1 / np.sqrt(1 + odds_against)
+        return saturated(scores.astype(np.float64) + shift)
 
     def excess(shift: float) -> float:
         return probability(shift, scores).mean() - min(share, 0.99)

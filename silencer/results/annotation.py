@@ -15,7 +15,7 @@ from silencer.core.wording import counted
 from silencer.io.annotated_data import cell_names
 from silencer.io.libraries import is_a
 from silencer.results.cleaning import dropped
-from silencer.results.columns import EdgeTable, edge_table, free_name, node_columns
+from silencer.results.columns import EdgeTable, edge_table, free_name, node_table
 from silencer.results.findings import SUSPECT, Findings
 from silencer.results.matching import Finder
 
@@ -74,7 +74,10 @@ def _table(result: Findings, frame: pd.DataFrame, source: Any, target: Any) -> p
     weights = _weight_column(frame, result.given_graph().filtered_by)
     new = _edge_columns(result, edges, finder, nodes, weights)
     degree = np.diff(result.given_graph().sparse("annotate").indptr)
-    for what, values in ("community", np.asarray(result.labels)), ("degree", degree):
+    of_ends = {"community": np.asarray(result.labels), "degree": degree}
+    if result.node_noise is not None:
+        of_ends["noise_probability"] = result.node_noise
+    for what, values in of_ends.items():
         for end, places, role in zip(ends, nodes, ("source", "target"), strict=True):
             new[f"{end.heading if isinstance(end.heading, str) else role}_{what}"] = _take(
                 values, places
@@ -98,7 +101,10 @@ def _row_nodes(frame: pd.DataFrame, finder: Finder, result: Findings) -> Array |
 
 
 def _of_nodes(result: Findings, nodes: Array) -> dict[str, Any]:
-    return {name: _take(values, nodes) for name, values in node_columns(result).items()}
+    own, sentences = node_table(result)
+    if sentences:
+        own["reason"] = pd.array(sentences, "str")[own["reason"]]
+    return {name: _take(values, nodes) for name, values in own.items()}
 
 
 def _with_columns(frame: pd.DataFrame, new: dict[str, Any]) -> pd.DataFrame:
@@ -153,7 +159,9 @@ def _anndata(result: Findings, data: Any) -> Any:
     data = data.to_memory() if data.isbacked else data.copy()
     # scanpy takes a column for groups only if it is categorical.
     columns = {
-        name: pd.Categorical(values) if name.startswith(("community", "level_")) else values
+        name: pd.Categorical(values)
+        if name.startswith(("community", "level_", "reason"))
+        else values
         for name, values in _of_nodes(result, nodes).items()
     }
     data.obs = _with_columns(data.obs, columns)
@@ -231,7 +239,7 @@ def _edge_columns(
         del columns[name]
     if "noise_probability" in columns:
         noise = columns["noise_probability"]
-        verdicts = {"suspect": noise > SUSPECT, "dropped": dropped(len(result.nodes), edges)}
+        verdicts = {"suspect": noise > SUSPECT, "dropped": dropped(result, edges)}
         columns = {"noise_probability": noise} | verdicts | columns
         columns["reason"] = pd.array(edges.sentences, "str")[columns["reason"]]
     return {name: _take(values, rows) for name, values in columns.items()}

@@ -40,7 +40,7 @@ def checked(result: Any, graph: Graph, method: str) -> Result:
     if result.confidence is not None:
         found["confidence"] = array(result.confidence, n, "one confidence per node")
         expect(np.isfinite(found["confidence"]).all(), "confidences that are finite")
-    for name in "measures", "notes", "edge_drivers":
+    for name in "measures", "notes", "edge_drivers", "node_drivers":
         expect(isinstance(getattr(result, name), Mapping), f"a dict as {name}")
     share, levels = result.noise_share, result.hierarchy
     is_share = isinstance(share, Real) and 0 <= float(share) <= 1
@@ -64,6 +64,14 @@ def checked(result: Any, graph: Graph, method: str) -> Result:
         cover.sum_duplicates()
         cover.eliminate_zeros()
         expect((np.isfinite(cover.data) & (cover.data > 0)).all(), wanted)
+    if result.node_noise is not None:
+        wanted = "one probability per node as node_noise"
+        scored["node_noise"] = p = array(result.node_noise, n, wanted).astype(np.float64)
+        expect(((p >= 0) & (p <= 1)).all(), wanted)
+        scored["node_drivers"] = {
+            str(kind): array(values, n, f"one number per node as the driver {kind!r}")
+            for kind, values in result.node_drivers.items()
+        }
     if (noise := result.edge_noise) is not None:
         sources, targets, _ = edge_list(graph.sparse("edge_noise"))
         m, wanted = len(sources), "one probability per edge as edge_noise"

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from scipy.sparse import issparse
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
-from silencer.results.findings import Findings
-from silencer.results.reasons import reasons
+from silencer.results.findings import SUSPECT, Findings
+from silencer.results.reasons import node_reasons, reasons
 
 Columns = dict[str, Array]
 
@@ -32,14 +33,34 @@ class EdgeTable:
 
 
 def node_columns(result: Findings) -> Columns:
-    """The community, the confidence, which is NaN where it is undefined, any levels and sides."""
+    """The community, the confidence (NaN where undefined), and any levels, sides and noise."""
     labels = np.asarray(result.labels)
     known = np.nan if result.confidence is None else np.asarray(result.confidence, np.float64)
     levels = {f"level_{number}": level.labels for number, level in enumerate(result.hierarchy)}
     columns = {"community": labels, "confidence": np.where(labels >= 0, known, np.nan)} | levels
-    if result.graph is not None and result.graph.sides is not None:
-        columns["side"] = result.graph.sides
+    if result.graph is not None and (sides := _sides(result.graph)) is not None:
+        columns["side"] = sides
+    if result.node_noise is not None:
+        columns["noise_probability"] = result.node_noise
     return columns
+
+
+def node_table(result: Findings) -> tuple[Columns, list[str]]:
+    """`node_columns` and, if the nodes are scored, "reason": positions in a list of sentences."""
+    columns = node_columns(result)
+    if result.node_noise is None or result.graph is None:
+        return columns, []
+    degree = np.diff(result.graph.sparse("a table of nodes").indptr)
+    positions, sentences = node_reasons(result.node_noise, degree, result.node_drivers)
+    return columns | {"reason": positions}, sentences
+
+
+def at_suspect_nodes(result: Findings, edges: EdgeTable, threshold: float = SUSPECT) -> Array:
+    """Which edges have an end that is false with more than this probability."""
+    if result.node_noise is None:
+        return np.zeros(len(edges), bool)
+    suspect = result.node_noise > threshold
+    return suspect[edges.sources] | suspect[edges.targets]
 
 
 def edge_table(result: Findings) -> EdgeTable:
@@ -53,8 +74,11 @@ def edge_table(result: Findings) -> EdgeTable:
     if result.graph is not None and noise.nnz:
         columns |= _evidence(result, noise.row, noise.col)
         directions = _directions(result.graph, noise.row, noise.col)
-        two_mode = _is_two_mode(result.graph)
-        columns["reason"], sentences = reasons(columns | directions, result.edge_drivers, two_mode)
+        facts = columns | directions
+        facts["suspect_end"] = at_suspect_nodes(result, EdgeTable(noise.row, noise.col, {}, []))
+        if (sides := _sides(result.graph)) is not None:
+            facts["same_side"] = sides[noise.row] == sides[noise.col]
+        columns["reason"], sentences = reasons(facts, result.edge_drivers)
         columns |= directions
     return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
 
@@ -107,10 +131,13 @@ def _directions(graph: Graph, sources: Array, targets: Array) -> Columns:
     return {"both_ways": (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)}
 
 
-def _is_two_mode(graph: Graph) -> bool:
-    from silencer.measurer.sides import infer_sides
+def _sides(graph: Graph) -> Array | None:
+    """Those that were declared, or else those that the edges show."""
+    if graph.sides is not None or not issparse(graph.adjacency):
+        return graph.sides
+    from silencer.measurer.sides import infer_sides  # numba is slow to import
 
-    return graph.sides is not None or infer_sides(graph.sparse("a table of edges")) is not None
+    return infer_sides(graph.adjacency)
 
 
 def _ranking(result: Findings) -> Array:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.io.drafts import PathLike, write_files
 from silencer.io.write import csv_blocks, edge_list_csv, text_cells
-from silencer.results.columns import EdgeTable, arc_table, node_columns
+from silencer.results.columns import EdgeTable, arc_table, node_table
 from silencer.results.findings import Findings
 from silencer.results.memberships import membership_columns
 
@@ -19,8 +20,18 @@ def communities_file(result: Findings, path: PathLike = "") -> Iterator[bytes]:
     """The columns of `Result.to_frame` as CSV, or the whole graph if the suffix asks for that."""
     if Path(path).suffix.lower() in _NETWORK_SUFFIXES:
         return _network_file(result, result.given_graph(), path)
-    names = text_cells(result.nodes)
-    return csv_blocks({"node": np.arange(len(names))} | node_columns(result), node=names)
+    return _node_file(result, slice(None))
+
+
+def nodes_file(result: Findings) -> Iterator[bytes]:
+    """The same columns, the most suspect node first."""
+    return _node_file(result, np.argsort(-result.scored_nodes(), kind="stable"))
+
+
+def _node_file(result: Findings, order: Array | slice) -> Iterator[bytes]:
+    (columns, sentences), names = node_table(result), text_cells(result.nodes)
+    columns = {name: x[order] for name, x in ({"node": np.arange(len(names))} | columns).items()}
+    return csv_blocks(columns, node=names, reason=text_cells(sentences))
 
 
 def suspects_file(result: Findings) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from silencer.core.graph import Graph
 from silencer.core.links import LinkPredictor
 from silencer.results.level import Level
 
-#: An edge is suspect when it is more likely noise than not.
+#: An edge or a node is suspect when it is more likely noise than not.
 SUSPECT = 0.5
 
 
@@ -40,7 +40,7 @@ class Findings:
     graph: Graph | None = None
     #: How much each kind of evidence raised an edge's log odds of being noise, against a typical
     #: edge, in the order of `edge_noise`'s entries. A reason gives the facts behind "paths",
-    #: "degrees", "communities", "weight", "direction" and "attributes", and names any other.
+    #: "degrees", "communities", "weight", "direction", "attributes" and "ring", and names others.
     edge_drivers: Mapping[str, Array] = field(default_factory=dict)
     #: The cosine of the attributes of each edge's ends, in the same order. NaN where unknown.
     edge_likeness: Array | None = None
@@ -51,6 +51,10 @@ class Findings:
     link_predictor: LinkPredictor | None = None
     #: The seed of the run, for what is worked out later. `run_method` sets it.
     seed: int = 0
+    #: Each node's probability of being false, such as a spam account's.
+    node_noise: Array | None = None
+    #: How much a node's "attributes", "weight" and "direction" raised its log odds of that.
+    node_drivers: Mapping[str, Array] = field(default_factory=dict)
 
     @property
     def n_communities(self) -> int:
@@ -60,6 +64,11 @@ class Findings:
         if self.graph is None:
             raise InputError("this result has no graph; detect and run_method give it one")
         return self.graph
+
+    def scored_nodes(self) -> Array:
+        if self.node_noise is None:
+            raise InputError("this method scores no nodes; auto and the measurer decoys do")
+        return self.node_noise
 
     def scored_edges(self) -> coo_array:
         if self.edge_noise is None:

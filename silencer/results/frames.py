@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from silencer.core.adjacency import Array
-from silencer.results.columns import EdgeTable, arc_table, node_columns
+from silencer.results.columns import EdgeTable, arc_table, node_table
 from silencer.results.communities import CENTRAL_NODES, rank_communities
 from silencer.results.findings import Findings
 from silencer.results.memberships import membership_columns
@@ -12,7 +12,11 @@ from silencer.results.traits import distinctive
 
 
 def node_frame(result: Findings) -> pd.DataFrame:
-    return pd.DataFrame({"node": result.nodes} | node_columns(result)).infer_objects()
+    columns, sentences = node_table(result)
+    frame = pd.DataFrame({"node": result.nodes} | columns).infer_objects()
+    if sentences:
+        frame["reason"] = pd.Categorical.from_codes(frame["reason"], sentences)
+    return frame
 
 
 def edge_frame(result: Findings) -> pd.DataFrame:

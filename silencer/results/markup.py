@@ -13,7 +13,7 @@ from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.pairs import contains, pair_codes
 from silencer.io.cells import as_bytes, blocks, joined, numbers, texts
-from silencer.results.columns import EdgeTable, free_name, node_columns
+from silencer.results.columns import EdgeTable, free_name, node_table
 from silencer.results.communities import rank_communities
 from silencer.results.findings import Findings
 from silencer.results.layout import lay_out
@@ -51,8 +51,8 @@ class _Attribute(NamedTuple):
 def graphml(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
     names, places, graph = _names(result), _places(result), result.given_graph()
     given = _renamed(graph.node_data, "graphml node")
-    own = {"x": places.real, "y": places.imag} | node_columns(result)
-    of_nodes = _of_nodes(own, given)
+    columns, sentences = node_table(result)
+    of_nodes = _attributes({"x": places.real, "y": places.imag} | columns, sentences, given)
     if "label" not in given:
         of_nodes.insert(0, _Attribute("label", "string", np.arange(len(names)), names))
     of_edges = _of_edges(edges, _renamed(_given_edges(edges, graph), "graphml edge"))
@@ -82,7 +82,7 @@ def gexf(result: Findings, edges: EdgeTable) -> Iterator[bytes]:
     names, places, graph = _names(result), _places(result), result.given_graph()
     given = _renamed(graph.node_data, "gexf node")
     labels = _given("label", given.pop("label")).words if "label" in given else names
-    of_nodes = _of_nodes(node_columns(result), given)
+    of_nodes = _attributes(*node_table(result), given)
     of_edges = _of_edges(edges, _renamed(_given_edges(edges, graph), "gexf edge"))
     of_edges = [attribute for attribute in of_edges if attribute.name != "weight"]
 
@@ -159,24 +159,22 @@ def _places(result: Findings) -> Array:
     return np.round(_SCALE * lay_out(A, rank_communities(A, np.asarray(result.labels))).places, 1)
 
 
-def _of_nodes(own: Mapping[str, Array], given: Mapping[str, Array]) -> list[_Attribute]:
+def _attributes(
+    own: Mapping[str, Array], sentences: list[str], given: Mapping[str, Array]
+) -> list[_Attribute]:
     """The input's attributes under their own names, and then ours."""
-    return [_given(name, values) for name, values in given.items()] + [
-        _Attribute(free_name(name, given), _TYPES[values.dtype.kind], values)
-        for name, values in own.items()
-    ]
+    attributes = [_given(name, values) for name, values in given.items()]
+    for name, values in own.items():
+        words = texts(map(_escaped, sentences)) if name == "reason" else None
+        kind = "string" if name == "reason" else _TYPES[values.dtype.kind]
+        attributes.append(_Attribute(free_name(name, given), kind, values, words))
+    return attributes
 
 
 def _of_edges(edges: EdgeTable, given: Mapping[str, Array]) -> list[_Attribute]:
-    """The input's attributes, and then ours but the degrees, which every program works out."""
-    attributes = [_given(name, values) for name, values in given.items()]
-    for name, values in edges.columns.items():
-        if name == "reason":
-            sentences = texts(map(_escaped, edges.sentences))
-            attributes.append(_Attribute(free_name(name, given), "string", values, sentences))
-        elif not name.endswith("_degree"):
-            attributes.append(_Attribute(free_name(name, given), _TYPES[values.dtype.kind], values))
-    return attributes
+    """Without the degrees, which every program works out."""
+    own = {name: values for name, values in edges.columns.items() if not name.endswith("_degree")}
+    return _attributes(own, edges.sentences, given)
 
 
 def _given_edges(edges: EdgeTable, graph: Graph) -> dict[str, Array]:

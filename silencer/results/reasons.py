@@ -1,4 +1,4 @@
-"""One sentence for each edge on why it may be noise.
+"""One sentence for each edge and each node on why it may be noise.
 
 The drivers choose the kinds of evidence that the sentence names, and the edge's plain columns
 supply the facts. A kind whose columns show nothing against the edge is left out.
@@ -16,23 +16,32 @@ from silencer.results.findings import SUSPECT
 _LEAST = 0.3
 _LEAST_SHARE = 0.25
 _MOST_CLAUSES = 3
+# The driver of a fact that explains an edge by itself.
+_DECISIVE = np.float32(20)
 
 _UNREMARKABLE = "Nothing marks it as noise."
 _DIFFUSE = "No one fact stands out, but on the whole it looks like a random pair."
+_SOUND_NODE = "Nothing marks it as false."
+_NODE_DRIVERS = {"attributes": "attributes", "weight": "edges' weights", "direction": "directions"}
 
 Facts = Mapping[str, Array]
 #: A number for each edge, which is 0 if there is nothing to say, and the words for a number.
 Clause = tuple[Array, Callable[[int], str]]
 
 
-def reasons(
-    facts: Facts, drivers: Mapping[str, Array], two_mode: bool = False
-) -> tuple[Array, list[str]]:
-    """Each edge's position in a list of the distinct sentences, and that list."""
-    suspect = facts["noise_probability"] > SUSPECT
+def reasons(facts: Facts, drivers: Mapping[str, Array]) -> tuple[Array, list[str]]:
+    """Each edge's position in a list of the distinct sentences, and that list.
+
+    In a two-mode graph the facts include "same_side".
+    """
+    suspect, kinds = facts["noise_probability"] > SUSPECT, _KINDS
     # Without drivers, a suspect edge's reason speaks of the paths between its ends.
-    drivers = drivers or {"paths": suspect}
-    kinds = _KINDS | {"paths": _paths_between_sides} if two_mode else _KINDS
+    drivers = dict(drivers or {"paths": suspect.astype(np.float32)})
+    if "suspect_end" in facts:
+        drivers["nodes"] = _DECISIVE * facts["suspect_end"]
+    if "same_side" in facts:
+        kinds = kinds | {"paths": _paths_between_sides}
+        drivers["sides"] = _DECISIVE * facts["same_side"]
     clauses: list[str] = []
     numbers = np.zeros((len(drivers), len(suspect)), np.int32)
     strength = np.zeros(numbers.shape, np.float32)
@@ -56,6 +65,25 @@ def reasons(
     return np.searchsorted(distinct, keys).astype(np.int32), sentences
 
 
+def node_reasons(
+    probability: Array, degree: Array, drivers: Mapping[str, Array]
+) -> tuple[Array, list[str]]:
+    """As `reasons`, for the nodes."""
+    suspects, positions = np.flatnonzero(probability > SUSPECT), np.zeros(len(degree), np.int32)
+    sentences = {_SOUND_NODE: 0}
+    for node in suspects.tolist():
+        further = [_NODE_DRIVERS.get(kind, kind) for kind, x in drivers.items() if x[node] > _LEAST]
+        text = f"Its {degree[node]:,} partners are as unrelated as random nodes"
+        text = text if degree[node] > 1 else "It looks like a node with random partners"
+        text += f", and its {_listed(further)} speak against it too." if further else "."
+        positions[node] = sentences.setdefault(text, len(sentences))
+    return positions, list(sentences)
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
 def _sentence(key: int, clauses: list[str]) -> str:
     if key <= 0:
         return _DIFFUSE if key else _UNREMARKABLE
@@ -63,7 +91,7 @@ def _sentence(key: int, clauses: list[str]) -> str:
     while key:
         key, number = divmod(key, len(clauses) + 1)
         parts.insert(0, clauses[number - 1])
-    text = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    text = _listed(parts)
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -86,9 +114,19 @@ def _paths(facts: Facts) -> Clause:
 
 def _paths_between_sides(facts: Facts) -> Clause:
     """Nodes of different sides never share a neighbour: their shortest detours have three steps."""
-    return np.ones(
-        len(facts["weight"]), np.int8
-    ), lambda _: "few paths of three steps join its ends"
+    return (~facts["same_side"]).astype(np.int8), lambda _: "few paths of three steps join its ends"
+
+
+def _sides(facts: Facts) -> Clause:
+    return _if(facts, "same_side"), lambda _: "it joins two nodes of the same side"
+
+
+def _nodes(facts: Facts) -> Clause:
+    return _if(facts, "suspect_end"), lambda _: "one end is a suspect node"
+
+
+def _if(facts: Facts, name: str) -> Array:
+    return facts.get(name, np.zeros(len(facts["weight"]))).astype(np.int8)
 
 
 def _degrees(facts: Facts) -> Clause:
@@ -130,6 +168,11 @@ def _attributes(facts: Facts) -> Clause:
     return unlike.astype(np.int8), lambda _: "the attributes are unlike"
 
 
+def _ring(facts: Facts) -> Clause:
+    words = "it lies in a dense group whose members are no more alike than random nodes"
+    return np.ones(len(facts["weight"]), np.int8), lambda _: words
+
+
 def _other(kind: str, facts: Facts) -> Clause:
     """A kind of evidence that an outside method has named."""
     return np.ones(len(facts["weight"]), np.int8), lambda _: f"it is unusual in {kind}"
@@ -142,4 +185,7 @@ _KINDS: dict[str, Callable[[Facts], Clause]] = {
     "weight": _weight,
     "direction": _direction,
     "attributes": _attributes,
+    "ring": _ring,
+    "sides": _sides,
+    "nodes": _nodes,
 }

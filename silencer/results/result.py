@@ -151,7 +151,10 @@ class Result(Findings):
         return Suggestions(self)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row per node: `node`, `community`, `confidence`, `level_0` and so on, any `side`."""
+        """A row per node: `node`, `community`, `confidence`, `level_0` and so on, any `side`.
+
+        Where nodes are scored, `noise_probability` (that the node is false) and `reason` follow.
+        """
         from silencer.results.frames import node_frame
 
         return node_frame(self)
@@ -183,7 +186,8 @@ class Result(Findings):
     def cleaned(self, threshold: float = SUSPECT) -> Graph:
         """The graph without the edges whose noise probability is above `threshold`.
 
-        The least suspect of them stay where a connected component would otherwise fall apart.
+        The least suspect of them stay where a connected component would otherwise fall apart. A
+        suspect node loses all its edges, and stays as a node without any.
         """
         from silencer.results.cleaning import cleaned
 

@@ -34,6 +34,7 @@ from tests.support.running import (
 
 CONF = Path(launch.config_folder())
 BENCH_ONLY = ("auto_unsilenced", "adamic_adar", "resource_allocation", "three_steps", "svd")
+BENCH_ONLY += ("degree", "clustering", "participation", "scan")
 OPTIONS = [f"{path.parent.name}={path.stem}" for path in sorted(CONF.glob("*/*.yaml"))]
 
 
@@ -50,7 +51,7 @@ def test_every_option_builds(option):
     if option.startswith("method="):
         label = built.params["method"]
         assert option == f"method={label}"
-        if label != "auto_unsilenced":
+        if label not in BENCH_ONLY:
             assert type(built.method) is type(load_method(label, attributes=built.attributes))
 
 

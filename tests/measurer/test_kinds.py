@@ -111,7 +111,9 @@ def test_direction_is_evidence(dataset, measure, name):
 
 
 def first_pass(graph):
-    return Measured.of(graph, LinkedGraph(graph.adjacency), None, True, np.random.default_rng(0)).W
+    return Measured.of(
+        graph, LinkedGraph(graph.adjacency), None, True, np.random.default_rng(0)
+    ).first_pass.W
 
 
 def directed(graph, answered):

@@ -87,13 +87,17 @@ def test_a_two_mode_result_has_sides_and_reasons_that_fit(declared, tmp_path):
     result = silencer.detect(graph)
     assert result.edges["reason"].str.contains("three steps").any()
     assert not result.edges["reason"].str.contains("neighbour").any()
-    if declared:
-        assert result.to_frame().iloc[:, -1].tolist() == sides.tolist()
-        files.write_communities(result, tmp_path / "c.csv")
-        assert pd.read_csv(tmp_path / "c.csv")["side"].tolist() == sides.tolist()
-        for path in tmp_path / "g.graphml", tmp_path / "g.gexf":
-            found = read(files.communities_file(result, path), path)
-            assert nx.get_node_attributes(found, "side") == dict(enumerate(sides))
+    assert result.to_frame()["side"].tolist() == sides.tolist()
+    files.write_communities(result, tmp_path / "c.csv")
+    assert pd.read_csv(tmp_path / "c.csv")["side"].tolist() == sides.tolist()
+    for path in tmp_path / "g.graphml", tmp_path / "g.gexf":
+        found = read(files.communities_file(result, path), path)
+        assert nx.get_node_attributes(found, "side") == dict(enumerate(sides))
+
+    half[[0, 130], [4, 134]] = True
+    edges = silencer.detect(Graph(graph.nodes, half | half.T, sides=graph.sides)).edges
+    strays = edges[edges["reason"] == "It joins two nodes of the same side."]
+    assert sorted(zip(strays["source"], strays["target"], strict=True)) == [(0, 4), (130, 134)]
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,8 @@ def test_the_files_hold_the_frames_and_the_command_says_what_print_does(tmp_path
     assert cli.main(["detect", str(file), "-o", str(nodes), "--edges", str(edges)]) == 0
     result = silencer.detect(file)
     assert f"{result}\n" in capsys.readouterr().err and str(result).startswith("Found")
-    for path, frame in (nodes, result.to_frame()), (edges, result.edges.astype({"reason": "str"})):
+    for path, frame in (nodes, result.to_frame()), (edges, result.edges):
+        frame = frame.astype({"reason": "str"})
         pd.testing.assert_frame_equal(pd.read_csv(path), frame, check_dtype=False, atol=1e-4)
 
 

@@ -1,5 +1,7 @@
 """What a result says, in words."""
 
+import reprlib
+
 import numpy as np
 
 from silencer.core.adjacency import Array
@@ -26,6 +28,7 @@ _VERDICTS = {
 }
 # Another level is about as well supported as the one shown if it has this share of its support.
 _AS_GOOD = 0.95
+_NAMED = 3
 
 
 def suspects(result: Findings) -> tuple[Array, Array]:
@@ -80,7 +83,21 @@ def verdict(graph: Graph | None, result: Findings) -> list[str]:
     if result.noise_share is not None:
         suspect = counted(len(suspects(result)[0]), "suspect edge")
         sentences.append(f"Estimated noise: {result.noise_share:.0%} of the edges; {suspect}.")
-    return sentences
+    return sentences + _suspect_nodes(graph, result)
+
+
+def _suspect_nodes(graph: Graph | None, result: Findings) -> list[str]:
+    """A sentence that names the suspect nodes with the most edges, if there are any."""
+    if graph is None or result.node_noise is None:
+        return []
+    found = np.flatnonzero(result.node_noise > SUSPECT)
+    if not len(found):
+        return []
+    degree = np.diff(graph.sparse("a summary").indptr)[found]
+    first = result.nodes[found[np.argsort(-degree, kind="stable")[:_NAMED]]]
+    names = ", ".join(map(reprlib.repr, first.tolist())) + " and others" * (len(found) > _NAMED)
+    count = counted(len(found), "suspect node")
+    return [f"{count}, whose partners are as unrelated as random nodes: {names}."]
 
 
 def _rival_level(result: Findings) -> list[str]:

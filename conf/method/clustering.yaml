@@ -1,0 +1,2 @@
+label: clustering
+_target_: silencer.baselines.node_scores.Clustering

@@ -1,0 +1,2 @@
+label: degree
+_target_: silencer.baselines.node_scores.Degree

@@ -1,0 +1,2 @@
+label: participation
+_target_: silencer.baselines.node_scores.Participation

@@ -1,0 +1,3 @@
+name: drop_nodes
+_target_: silencer.noise.nodes.DropNodes
+share: ${default:}

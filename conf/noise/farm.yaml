@@ -1,0 +1,6 @@
+name: farm
+_target_: silencer.noise.nodes.Farm
+share: ${default:}
+targets: ${default:}
+size: ${default:}
+density: ${default:}

@@ -1,0 +1,4 @@
+name: spam
+_target_: silencer.noise.nodes.Spam
+share: ${default:}
+targets: ${default:}

@@ -1,0 +1,113 @@
+"""Taking the suspect nodes out of a graph, and putting them back into its result.
+
+Weakening their edges is not enough. They would still join components, count in the stability, and
+make paths between the nodes whose edges are measured.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from silencer.auto.labels import by_size, pieces
+from silencer.core.adjacency import Array
+from silencer.core.graph import Graph, edge_list, from_edges
+from silencer.core.progress import Progress
+from silencer.measurer.evidence import at_ends
+from silencer.results.findings import SUSPECT
+from silencer.results.level import Level
+from silencer.results.result import Result
+
+# Suspects with a smaller share of the edges are only silenced, which saves measuring again.
+_LEAST_SHARE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Removal:
+    graph: Graph
+    #: The graph with the same nodes, and without the suspects' edges.
+    rest: Graph
+    #: For each edge: its ends, what the function `at_ends` gives, and whether it stays.
+    ends: tuple[Array, Array]
+    at_ends: Array
+    kept: Array
+
+    @classmethod
+    def of(cls, graph: Graph, node_noise: Array) -> "Removal | None":
+        """None if there is too little to take out."""
+        A = graph.sparse("auto")
+        if np.diff(A.indptr) @ (node_noise > SUSPECT) < _LEAST_SHARE * A.nnz / 2:
+            return None
+        i, j, weights = edge_list(A)
+        noise = at_ends(node_noise, i, j)
+        # A component that would lose every edge stays, so that its nodes get a community.
+        component, kept = pieces(A, np.zeros(graph.n_nodes, np.int32))[i], noise == 0
+        kept |= np.bincount(component, kept)[component] == 0
+        rest = replace(graph, adjacency=from_edges(graph.n_nodes, i[kept], j[kept], weights[kept]))
+        return cls(graph, rest, (i, j), noise, kept)
+
+    def progress(self, step: Progress) -> Progress:
+        """A step of the work on the rest, as one on the whole graph."""
+        share, metrics = float(self.kept.mean()), dict(step.metrics)
+        if "noise_estimate" in metrics:
+            metrics["noise_estimate"] *= share
+            metrics["noise_estimate"] += float(np.mean(self.at_ends * ~self.kept))
+        if "mean_weight" in metrics:
+            metrics["mean_weight"] *= share
+        if (of_rest := step.silenced) is None:
+            return replace(step, metrics=metrics)
+
+        def silenced() -> csr_array:
+            gone = from_edges(self.graph.n_nodes, *(ends[~self.kept] for ends in self.ends))
+            return of_rest() + gone.astype(np.float32)
+
+        return replace(step, metrics=metrics, silenced=silenced)
+
+    def put_back(self, result: Result) -> Result:
+        """The result of the rest, for the whole graph."""
+        anchors = _anchors(self.graph.sparse("auto"), result.hierarchy[-1].labels)
+        levels = [_following(level, anchors) for level in result.hierarchy]
+        probability = np.maximum(self._spread(result.scored_edges().data), self.at_ends)
+        drivers = {kind: self._spread(values) for kind, values in result.edge_drivers.items()}
+        return replace(
+            result,
+            labels=levels[result.level].labels,
+            hierarchy=levels,
+            edge_noise=coo_array((probability, self.ends), (self.graph.n_nodes,) * 2),
+            edge_drivers=drivers,
+            noise_share=float(probability.mean()),
+        )
+
+    def _spread(self, values: Array) -> Array:
+        """The values of the kept edges, and 0 for the others."""
+        spread = np.zeros(len(self.kept), values.dtype)
+        spread[self.kept] = values
+        return spread
+
+
+def _anchors(A: csr_array, labels: Array) -> Array:
+    """For each node without a label, one in the community to which it has the most weight.
+
+    Any other node is its own anchor. Levels still nest if a node follows its anchor in all.
+    """
+    anchors, labels = np.arange(len(labels)), labels.copy()
+    member = np.zeros(labels.max() + 1, int)
+    member[labels[labels >= 0]] = anchors[labels >= 0]
+    while True:
+        waiting = np.flatnonzero(labels < 0)
+        edges = A[waiting].tocoo()
+        placed = labels[edges.col] >= 0
+        if not placed.any():
+            return anchors
+        places = edges.row[placed], labels[edges.col[placed]]
+        weights = csr_array((edges.data[placed], places), (len(waiting), len(member)))
+        reached = np.diff(weights.indptr) > 0
+        labels[waiting[reached]] = found = weights[reached].argmax(axis=1)
+        anchors[waiting[reached]] = member[found]
+
+
+def _following(level: Level, anchors: Array) -> Level:
+    labels = level.labels[anchors]
+    ranked, stability = by_size(labels), np.empty_like(level.community_stability)
+    stability[ranked[labels >= 0]] = level.community_stability[labels[labels >= 0]]
+    return replace(level, labels=ranked, community_stability=stability)
