@@ -40,10 +40,17 @@ def leading_vectors(network: MassGraph, rng: np.random.Generator, sizes: Array |
 
     # The larger the graph, the less of each eigenvector there is in a random start.
     for _ in range(max(round(np.log10(n)), _FEWEST_ROUNDS)):
-        X = np.linalg.qr(filtered(root * X, lowest) / root)[0]
+        X = _orthonormal(filtered(root * X, lowest) / root)
         values, rotation = np.linalg.eigh(X.T @ (root * multiply(A, root * X) + stays * X))
         X, lowest = X @ rotation, max(float(values[0]), 0.0)
     return X
+
+
+def _orthonormal(X: Array) -> Array:
+    """A basis of the columns' span. For so few columns this is far faster than a QR step."""
+    exact = X.astype(np.float64)
+    values, rotation = np.linalg.eigh(exact.T @ exact)
+    return (exact @ (rotation / np.sqrt(values.clip(1e-14 * values[-1] + 1e-300)))).astype(X.dtype)
 
 
 def cells(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) -> Array:

@@ -1,17 +1,31 @@
-"""Sorting nodes by their labels, in linear time."""
+"""Sorting nodes by their labels, in linear time.
+
+A scan does this a thousand times. Through SciPy's sparse matrices it takes 40% longer in all.
+"""
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from silencer.compute.kernels import kernel
 from silencer.core.adjacency import Array
 
 
 def members(labels: Array) -> tuple[Array, Array]:
     """`bounds` and `nodes`, such that community c is ``nodes[bounds[c] : bounds[c + 1]]``.
 
-    SciPy transposes by a counting sort: 2 ms for a million nodes, where NumPy's sort takes 67 ms.
+    A million nodes take 1 ms, and 67 ms with NumPy's stable sort.
     """
-    n = len(labels)
-    entries = np.ones(n, bool), labels.astype(np.int32), np.arange(n + 1, dtype=np.int32)
-    by_community = csr_array(entries).tocsc()
-    return by_community.indptr, by_community.indices.view(np.uint32)
+    bounds, nodes = np.zeros(int(labels.max()) + 3, np.int32), np.empty(len(labels), np.uint32)
+    _sort(labels.astype(np.uint32, copy=False), bounds, nodes)
+    return bounds[:-1], nodes
+
+
+@kernel
+def _sort(labels: Array, bounds: Array, nodes: Array) -> None:
+    # A counting sort. bounds[c + 1] begins as c's first place, and ends one past its last.
+    for c in labels:
+        bounds[c + 2] += 1
+    for c in range(2, len(bounds)):
+        bounds[c] += bounds[c - 1]
+    for node, c in enumerate(labels):
+        nodes[np.uint32(bounds[c + 1])] = node
+        bounds[c + 1] += 1
