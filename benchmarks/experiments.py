@@ -14,10 +14,11 @@ from silencer.experiment.report.cells import summarise
 from silencer.experiment.report.selection import select
 
 #: The scores that keep their spread and their test, and those that keep only their mean.
-TESTED = ["nmi", "ami", "ari", "f1"]
+TESTED = ["nmi", "ami", "ari", "f1", "missing_precision", "cover_f1"]
 OTHERS = [
     *("modularity", "n_communities", "decoder_error", "encoder_error"),
     *("edge_auc", "weight_auc", "degree_auc"),
+    *("missing_auc", "onmi", "partition_cover_f1"),
 ]
 
 _WITH_DECOYS = "method=silencer measurer=decoys"
@@ -27,6 +28,8 @@ SWEEPS = {
     "robustness": [""],
     "attributed": ["", "k=null method=auto"],
     "measurers": [""],
+    "missing": [""],
+    "overlap": [""],
     "table2": ["", _WITH_DECOYS],
     "table3": [""],
     "table4": ["", _WITH_DECOYS],
@@ -41,6 +44,7 @@ SWEEPS = {
     ],
 }
 REFERENCES = {"real": "auto", "robustness": "auto", "attributed": "auto", "measurers": "danmf"}
+REFERENCES |= {"missing": "auto", "overlap": "auto"}
 
 
 def run(name: str) -> None:

@@ -10,7 +10,6 @@ from silencer.core.adjacency import Array, degrees
 from silencer.core.graph import from_edges
 from silencer.measurer.likeness import is_known, likeness, unit_rows
 from silencer.measurer.neighbourhoods import support
-from silencer.measurer.silencing import kept_weight
 
 # The steps of a lazy random walk after which the nodes' surroundings are compared.
 _WALKS = 4, 12
@@ -45,7 +44,8 @@ class Affinity:
     ) -> "Affinity":
         """The `edges` have weights from 0 to 1, and `attributes` are embedded."""
         i, j, weights = edges
-        kept = kept_weight(noise)
+        # An edge that is likely true counts in full, so that its ends' degrees stay whole.
+        kept = np.clip(1.3 - 1.5 * noise, 0.05, 1)
         versions = [kept] if (weights == 1).all() else [kept, kept * weights]
         graphs = [from_edges(n, i, j, each).astype(np.float32) for each in versions]
         A, width = graphs[0], int(np.clip(_CELLS // n, 8, 64))

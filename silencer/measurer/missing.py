@@ -25,12 +25,12 @@ from silencer.measurer.sides import sides_of
 
 _FOLDS = 10
 # Further tenths are hidden in turn, up to four, until about so many edges have been.
-_ENOUGH_HIDDEN, _MOST_HIDINGS = 1500, 4
+_ENOUGH_HIDDEN, _MOST_HIDINGS = 5000, 4
 # The most pairs that are learned from in each of four strata: see `_Hiding.of`.
-_STRATUM = 5000
+_STRATUM = 10_000
 # The candidates with the best rough scores that are scored in full: at least so many, and ten for
 # each suggestion.
-_SHORTLIST = 30_000
+_SHORTLIST = 100_000
 # A node has this many candidates more than it has edges.
 _SPARE_CANDIDATES = 5
 _CHECKED = 100

@@ -17,7 +17,7 @@ from silencer.results.findings import SUSPECT, Findings
 # The most that a node's chance of joining any community by luck may be.
 _SIGNIFICANCE = 0.05
 # A node needs this share of the edges that an average member has in the community.
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.4
 # Edges to a community's new members count in the next round.
 _ROUNDS = 3
 

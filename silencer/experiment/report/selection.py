@@ -42,6 +42,7 @@ METRICS = {
 }
 _ON_REQUEST = {
     "modularity_clean": Metric("Modularity on the clean graph"),
+    "partition_cover_f1": Metric("Best-match F1 of the partition alone"),
     "clean_ami": Metric("AMI with the clean graph's partition"),
     "clean_ari": Metric("ARI with the clean graph's partition"),
     "clean_f1": Metric("Pairwise F1 with the clean graph's partition"),
@@ -49,7 +50,10 @@ _ON_REQUEST = {
 _COMPARED: tuple[str, ...] = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
 _COMPARED += ("missing_precision", "missing_auc", "cover_f1", "onmi")
 # The metrics of the experiments that are not about partitions.
-_OWN_METRICS = {"missing": ("missing_precision", "missing_auc"), "overlap": ("cover_f1", "onmi")}
+_OWN_METRICS = {
+    "missing": ("missing_precision", "missing_auc"),
+    "overlap": ("cover_f1", "onmi", "partition_cover_f1"),
+}
 _SENSES = {"max": 1, "min": -1}
 _PAPER_TABLES = re.compile(r"table[2-7](_paper)?")
 
