@@ -81,6 +81,33 @@ def measurers() -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def by_network(name: str, metric: str, noise: str) -> pd.DataFrame:
+    """A row per network and a column per method, under the noise of this name."""
+    cells = load(name)
+    cells = cells[cells.noise.str.split().str[0] == noise]
+    return cells.pivot_table(metric, "dataset", "method", sort=False).rename(columns="`{}`".format)
+
+
+def missing(noise: str) -> pd.DataFrame:
+    table = by_network("missing", "missing_precision", noise)
+    table.loc["Mean"] = table.mean()
+    table.loc["Mean AUC"] = by_network("missing", "missing_auc", noise).mean()
+    return digits(table).reset_index(names="Network")
+
+
+def overlap(noise: str) -> pd.DataFrame:
+    table = by_network("overlap", "cover_f1", noise)
+    table["Its partition"] = by_network("overlap", "partition_cover_f1", noise)["`auto`"]
+    planted = table.index.str.startswith("overlapping")
+    table = pd.concat([table[planted], table[~planted]])
+    table.loc["Mean of the real ones"] = table[sum(planted) :].mean()
+    return digits(table).reset_index(names="Network")
+
+
+def on_request() -> pd.DataFrame:
+    return load("on_request", dtype=str)
+
+
 def paper_scores(*experiments: str) -> pd.DataFrame:
     """Each NMI that the paper prints in these tables, with ours as `faithful` and as `tuned`."""
     key, parts = [*CELL, "method"], []
@@ -120,3 +147,4 @@ def speed(*groups: str) -> pd.DataFrame:
 
 
 TABLES = {t.__name__: t for t in (accuracy, attributed, measurers, reproduction)} | {"speed": speed}
+TABLES |= {t.__name__: t for t in (missing, overlap, on_request)}
