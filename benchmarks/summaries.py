@@ -97,7 +97,7 @@ def missing(noise: str) -> pd.DataFrame:
 
 def overlap(noise: str) -> pd.DataFrame:
     table = by_network("overlap", "cover_f1", noise)
-    table["Its partition"] = by_network("overlap", "partition_cover_f1", noise)["`auto`"]
+    table["Partition of `auto`"] = by_network("overlap", "partition_cover_f1", noise)["`auto`"]
     planted = table.index.str.startswith("overlapping")
     table = pd.concat([table[planted], table[~planted]])
     table.loc["Mean of the real ones"] = table[sum(planted) :].mean()

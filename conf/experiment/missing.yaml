@@ -18,4 +18,4 @@ hydra:
       dataset: football,polblogs,email,cora,citeseer,collins,krogan,digits,twitter_olympics,cstr
       noise: remove,remove_add
       seed: range(3)
-      method: adamic_adar,resource_allocation,three_steps,svd,auto
+      method: auto,adamic_adar,resource_allocation,three_steps,svd

@@ -12,4 +12,4 @@ hydra:
       dataset: overlapping_1,overlapping,overlapping_4,ego348,ego686,ego1912,collins,krogan
       noise: none,add
       seed: range(3)
-      method: leiden,infomap,slpa,auto
+      method: auto,leiden,infomap,slpa

@@ -7,7 +7,7 @@ import re
 
 import pandas as pd
 
-from silencer.experiment.named_runs import ROW, metric, named_runs
+from silencer.experiment.named_runs import ROW, metric, named_runs, own_metrics
 from silencer.experiment.tracking.store import open_store
 
 _DESCRIPTION = "mlflow.note.content"
@@ -27,6 +27,8 @@ def describe_leaders(experiment: str) -> str:
     """Write the description, unless it is the user's own. Returns its first line, or nothing."""
     runs = named_runs(experiment)[0]
     name, title = ("nmi", "NMI") if metric(runs, "nmi").count() else ("modularity", "modularity")
+    if own := own_metrics(runs, experiment):
+        name = title = own[0]
     scored = runs.assign(value=metric(runs, name))
     means = scored.pivot_table("value", ROW, "variant", observed=True)
     if means.shape[1] < 2:

@@ -153,6 +153,15 @@ def _by_priority(keys: Iterable[str]) -> list[str]:
     return sorted(keys, key=rank)
 
 
+def own_metrics(runs: pd.DataFrame, experiment: str) -> list[str]:
+    """The logged metrics that stand in for NMI in an experiment that is not about partitions."""
+    own = {
+        "missing": ["missing_precision", "missing_auc"],
+        "overlap": ["cover_f1", "onmi", "partition_cover_f1"],
+    }
+    return [name for name in own.get(experiment, []) if metric(runs, name).count()]
+
+
 def metric(runs: pd.DataFrame, name: str) -> pd.Series:
     """A metric's last value in each finished run, and NaN in the others."""
     values = pd.Series([each.get(name) for each in runs.metrics], runs.index, dtype=float)

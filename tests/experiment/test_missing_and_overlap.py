@@ -33,8 +33,9 @@ def test_removed_edges_are_looked_for_among_all_pairs(project):
     assert "among as many suggestions" in (project / "report" / "index.html").read_text("utf-8")
 
 
-def test_a_partition_is_scored_as_it_is_and_auto_by_its_memberships(project):
+def test_a_partition_is_scored_as_it_is_and_auto_by_its_memberships(project, capsys):
     assert not experiment("experiment=overlap", *SMALL, "noise=none", "method=leiden,auto")
+    assert "Best mean cover_f1: auto" in capsys.readouterr().out
     rival, ours = (run.data.metrics for run in runs("overlap"))
     assert rival["cover_f1"] == rival["partition_cover_f1"] < 0.9
     assert ours["cover_f1"] > ours["partition_cover_f1"] + 0.05 and ours["onmi"] > rival["onmi"]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from silencer.core.errors import require, require_choice
-from silencer.experiment.named_runs import metric
+from silencer.experiment.named_runs import metric, own_metrics
 from silencer.experiment.report.statistics import TESTS
 from silencer.experiment.tracking.runs import as_key
 
@@ -49,11 +49,6 @@ _ON_REQUEST = {
 }
 _COMPARED: tuple[str, ...] = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
 _COMPARED += ("missing_precision", "missing_auc", "cover_f1", "onmi")
-# The metrics of the experiments that are not about partitions.
-_OWN_METRICS = {
-    "missing": ("missing_precision", "missing_auc"),
-    "overlap": ("cover_f1", "onmi", "partition_cover_f1"),
-}
 _SENSES = {"max": 1, "min": -1}
 _PAPER_TABLES = re.compile(r"table[2-7](_paper)?")
 
@@ -88,8 +83,7 @@ def select(
 ) -> Selection:
     test = test or ("rank-sum" if _PAPER_TABLES.fullmatch(experiment) else "paired")
     require_choice("the test", test, TESTS)
-    own = _OWN_METRICS.get(experiment, ())
-    if metrics := metrics or [name for name in own if metric(runs, name).notna().any()]:
+    if metrics := metrics or own_metrics(runs, experiment):
         chosen = dict(_metric(runs, name) for name in metrics)
         compared, drawn = [name for name in chosen if chosen[name].sense], list(chosen)
     else:
