@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import coo_array
+from sklearn.metrics import roc_auc_score
 
 import silencer
 from silencer import InputError, cli
@@ -123,17 +124,21 @@ def test_suspect_edges_count_less(result):
     assert other.score_pairs(best).score[0] < best.score[0] / 5
 
 
-def test_weights_and_attributes_count_where_they_help():
-    rng, graph = np.random.default_rng(0), equal_blocks(40, 10, 16, 0.3)
+@pytest.mark.parametrize("seed", range(3))
+def test_weights_and_attributes_count_where_they_help(seed):
+    """The blocks are too faint to find from the edges alone."""
+    rng, graph = np.random.default_rng(seed), equal_blocks(20, 20, 30, 0.2, seed)
     i, j, _ = edge_list(graph.adjacency)
     weights = np.where(graph.truth[i] == graph.truth[j], 5, 1) + rng.random(len(i))
-    X = rng.normal(size=(40, 20))[graph.truth] + rng.normal(size=(400, 20)) / 3
-    noisy = Remove(0.1).apply(replace(graph, adjacency=from_edges(400, i, j, weights)), 0)
+    X = rng.normal(size=(20, 20))[graph.truth] + rng.normal(size=(400, 20)) / 3
+    graph = replace(graph, adjacency=from_edges(400, i, j, weights))
+    pairs = np.argwhere(np.triu(graph.adjacency.toarray() == 0, 1))[::10]
+    inside = graph.truth[pairs[:, 0]] == graph.truth[pairs[:, 1]]
     plain, weighted, described = (
-        precision(silencer.detect(noisy.graph, **options), noisy.removed)
+        roc_auc_score(inside, silencer.detect(graph, **options).score_pairs(pairs).score)
         for options in ({"ignore_weights": True}, {}, {"ignore_weights": True, "attributes": X})
     )
-    assert min(weighted, described) > 1.3 * plain
+    assert min(weighted, described) > plain + 0.15
 
 
 @pytest.mark.parametrize(
