@@ -192,8 +192,12 @@ class _Hiding(NamedTuple):
         """Likely pairs are too rare for a uniform sample. So there are four strata of `size`: the
         hidden edges, the best candidates, the other candidates, and all other pairs."""
         rest = np.delete(np.arange(len(known.codes)), fold)
-        # The whole graph's probabilities would betray the hidden edges, which vouch for others.
-        affinity = known.affinity(rest, known.measured(rest))
+        # The whole graph's probabilities would betray the hidden edges, which vouch for others. So
+        # they are dealt out again in the order of a new measurement. Their values stay, because the
+        # model must meet a graph that is silenced as much as the whole one.
+        noise = np.empty(len(rest))
+        noise[np.argsort(known.measured(rest))] = np.sort(known.noise[rest])
+        affinity = known.affinity(rest, noise)
         proposed, hidden = _Candidates.of(affinity), known.codes[fold]
 
         def described(codes: Array) -> _Cases:
