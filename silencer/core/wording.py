@@ -1,6 +1,6 @@
 """Wording that messages and summaries share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 
@@ -12,6 +12,12 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     """The first items, with texts in quotes."""
     shown = [quoted(item) for item in islice(items, most + 1)]
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+
+
+def and_more(items: Sequence[object], most: int) -> str:
+    """The first items, and how many are left out: "a, b and 2 more"."""
+    rest = len(items) - most
+    return ", ".join(map(str, items[:most])) + f" and {rest:,} more" * (rest > 0)
 
 
 def quoted(item: object, most: int = 60) -> str:

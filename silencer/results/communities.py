@@ -24,6 +24,10 @@ class Communities:
     ranks: Array
     #: The nodes, community by community from its place in `starts`, and then those without one.
     order: Array
+    #: By node: the number of its edges that stay in its community.
+    edges_inside: Array
+    #: By rank: whether all members have the same weight inside, so that none is most central.
+    tied: Array
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -40,7 +44,7 @@ class Communities:
 
 
 def rank_communities(A: csr_array, labels: Array) -> Communities:
-    """Members come most central first: by the weight of their edges inside the community."""
+    """Members come most central first: by their edges' weight inside, and then in the graph."""
     placed = labels >= 0
     distinct, index, sizes = np.unique(labels[placed], return_inverse=True, return_counts=True)
     order = np.argsort(-sizes, kind="stable")
@@ -48,9 +52,13 @@ def rank_communities(A: csr_array, labels: Array) -> Communities:
     ranks[placed] = np.argsort(order)[index]
 
     sources, targets, weights = edge_list(A)
-    weights = weights * (ranks[sources] == ranks[targets])
-    inside = np.bincount(sources, weights, len(labels)) + np.bincount(targets, weights, len(labels))
-    volumes = np.bincount(ranks, degrees(A))
+    stays = (ranks[sources] == ranks[targets]) & placed[sources]
+    ends = np.append(sources[stays], targets[stays])
+    inside, strength = np.bincount(ends, np.tile(weights[stays], 2), len(labels)), degrees(A)
+    volumes = np.bincount(ranks, strength)
     cohesion = np.bincount(ranks, inside) / np.where(volumes > 0, volumes, 1)
-    sizes, nodes = sizes[order], np.lexsort((-inside, ranks))
-    return Communities(distinct[order], sizes, np.cumsum(sizes) - sizes, cohesion, ranks, nodes)
+    sizes, nodes = sizes[order], np.lexsort((-strength, -inside, ranks))
+    starts = np.cumsum(sizes) - sizes
+    tied = np.isclose(inside[nodes[starts]], inside[nodes[starts + sizes - 1]], atol=0)
+    edges_inside = np.bincount(ends, minlength=len(labels))
+    return Communities(distinct[order], sizes, starts, cohesion, ranks, nodes, edges_inside, tied)

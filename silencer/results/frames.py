@@ -8,7 +8,8 @@ from silencer.results.columns import EdgeTable, arc_table, node_table
 from silencer.results.communities import CENTRAL_NODES, rank_communities
 from silencer.results.findings import Findings
 from silencer.results.memberships import membership_columns
-from silencer.results.traits import distinctive
+from silencer.results.node_attributes import describing
+from silencer.results.traits import distinctive, in_words
 
 
 def node_frame(result: Findings) -> pd.DataFrame:
@@ -53,7 +54,9 @@ def community_frame(result: Findings) -> pd.DataFrame:
         "stability": stability,
         "central": [result.nodes[members].tolist() for members in central],
     }
-    if graph.attributes is not None:
-        traits = distinctive(graph.attributes, graph.attribute_names, np.asarray(result.labels))
-        columns["distinctive"] = [traits[label] for label in ranked.labels.tolist()]
+    if attributes := describing(graph):
+        found = distinctive(*attributes, np.asarray(result.labels))
+        traits = [found[label] for label in ranked.labels.tolist()]
+        columns["distinctive"] = [[trait.name for trait in each] for each in traits]
+        columns["description"] = list(map(in_words, traits))
     return pd.DataFrame(columns, pd.Index(ranked.labels, name="community"))

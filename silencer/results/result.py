@@ -76,7 +76,8 @@ class Result(Findings):
         `size` is its number of nodes, and `inside` the share of their edge weight that stays in it.
         `stability` is 1 if it stays the same when a tenth of the edges is hidden, and NaN for a
         method that does not measure that. `central` lists the nodes with the most weight inside.
-        If the graph has attributes, `distinctive` lists those that set the community apart.
+        If the nodes have attributes, used or not, `distinctive` lists those that set the community
+        apart, and `description` gives the clearest with their counts.
         """
         from silencer.results.frames import community_frame
 

@@ -1,14 +1,16 @@
 """The attributes that set each community apart from the other nodes."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from silencer.core.adjacency import Array
+from silencer.core.wording import and_more
 
-_MOST_TRAITS = 4
+_NAMED_TRAITS = 4
 _SMALLEST_COMMUNITY = 3
 # The chance that attributes which are unrelated to the communities give any of them a trait.
 _FALSE_ALARMS = 0.05
@@ -17,10 +19,23 @@ _FALSE_ALARMS = 0.05
 _LEAST_SHIFT, _LEAST_GAP, _LEAST_ODDS = 0.5, 0.1, 3.0
 
 
+class Trait(NamedTuple):
+    name: str
+    #: How many members have it, as in "18 of 20". A number is high or low, and has no count.
+    share: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.share})" if self.share else self.name
+
+
+def in_words(traits: Sequence[Trait]) -> str:
+    return and_more(traits, _NAMED_TRAITS)
+
+
 def distinctive(
     attributes: csr_array | Array, names: Sequence[str] | None, labels: Array
-) -> dict[int, list[str]]:
-    """For each label from 0 up, the few attributes that set its nodes apart, the clearest first.
+) -> dict[int, list[Trait]]:
+    """For each label from 0 up, the attributes that set its nodes apart, the clearest first.
 
     A column of zeros and positive values is something that a node has or lacks, and is given by
     its name. Any other is a number, and is given as "high age" or "low age". Nodes of which
@@ -30,7 +45,7 @@ def distinctive(
     known = abs(X).sum(axis=1) > 0
     X = X if known.all() else X[known]
     groups, member = np.unique(labels, return_inverse=True)
-    traits: dict[int, list[str]] = {int(label): [] for label in groups if label >= 0}
+    traits: dict[int, list[Trait]] = {int(label): [] for label in groups if label >= 0}
     n, d = X.shape
     if n == 0:
         return traits
@@ -51,13 +66,14 @@ def distinctive(
     )
 
     found = np.flatnonzero(evidence > np.log(d * max(compared.sum(), 1) / _FALSE_ALARMS))
-    found = found[np.lexsort((-evidence[found], group[found]))]
-    rank = np.arange(len(found)) - np.searchsorted(group[found], group[found])
-    for at in found[rank < _MOST_TRAITS]:
+    found = found[np.lexsort((column[found], -evidence[found], group[found]))]
+    for at in found:
         name = f"attribute {column[at]}" if names is None else str(names[column[at]])
         if is_number[column[at]]:
-            name = f"{'high' if inside[at] > outside[at] else 'low'} {name}"
-        traits[int(groups[group[at]])].append(name)
+            trait = Trait(f"{'high' if inside[at] > outside[at] else 'low'} {name}")
+        else:
+            trait = Trait(name, f"{total[at]:,.0f} of {size[at]:,.0f}")
+        traits[int(groups[group[at]])].append(trait)
     return traits
 
 

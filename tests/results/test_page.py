@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -48,7 +49,7 @@ def test_small_graph_shows_every_node_and_marks_the_suspects():
     assert "7% of the edges; 4 suspect edges" in html
     assert section(html, "drawing").count("<circle") == 20 + 4
     assert section(html, "drawing").count('class="suspect"') == 4
-    assert re.findall(r"([\d.]+)%", section(html, "suspects")) == ["90.000"] * 4
+    assert re.findall(r"([\d.]+)%", section(html, "suspects")) == ["90"] * 4
     assert section(html, "suspects").count("share no neighbour out of a possible 4.") == 4
     assert re.search("<bdi.*?>(.*?)<", section(html, "uncertain"))[1].startswith("&lt;script&gt;")
 
@@ -79,8 +80,30 @@ def test_central_nodes_and_cohesion():
     graph = as_graph(nx.Graph([(0, 1), (1, 2), (2, 3), (3, 4), (2, 4), (2, 5)]))
     communities = rank_communities(graph.adjacency, np.array([7, 7, 3, 3, 3, 3]))
     assert list(communities.labels) == [3, 7]
-    assert [list(communities.members(rank)) for rank in (0, 1)] == [[2, 3, 4, 5], [0, 1]]
+    assert [list(communities.members(rank)) for rank in (0, 1)] == [[2, 3, 4, 5], [1, 0]]
     np.testing.assert_allclose(communities.cohesion, [8 / 9, 2 / 3])
+    assert communities.edges_inside.tolist() == [1, 1, 3, 2, 2, 1]
+    assert communities.tied.tolist() == [False, True]
+
+
+def test_no_more_digits_than_an_estimate_has():
+    graph, result = ring(4, 5)
+    result.edge_noise.data[result.edge_noise.data > 0.5] = 0.99999999924
+    assert re.findall(r"\S+%", section(page(graph, result), "suspects"))[-1].endswith(">&gt;99%")
+
+
+def test_arrows_point_along_arcs_and_sides_have_two_shapes():
+    arcs = nx.DiGraph([(0, 1), (1, 0), (2, 1), (2, 3), (0, 3)])
+    graph = replace(as_graph(arcs), sides=np.array([0, 1, 0, 1]))
+    result = Result(graph.nodes, np.zeros(4, int), graph=graph)
+    drawing = draw(graph, result, rank_communities(graph.adjacency, result.labels))
+    assert {line.discs for line, _ in drawing.arrowheads()} == {(2, 1), (2, 3), (0, 3)}
+    for line, (tip, *_) in drawing.arrowheads():
+        target = drawing.discs[line.discs[1]]
+        assert abs(tip - target.centre) == pytest.approx(target.radius)
+    picture = section(page(graph, result), "drawing")
+    assert (picture.count("<path"), picture.count("<rect")) == (3, 2)
+    assert len(result.plot().collections[-2].get_paths()) == 3
 
 
 @pytest.mark.parametrize(("cliques", "size", "discs"), [(7, 9, 63), (70, 10, 60)])

@@ -1,8 +1,15 @@
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
 
-from silencer.results.traits import distinctive
+import silencer
+from silencer.results import traits
+
+
+def distinctive(*arguments):
+    found = traits.distinctive(*arguments)
+    return {label: [trait.name for trait in each] for label, each in found.items()}
 
 
 @pytest.mark.parametrize("form", [np.asarray, csr_array])
@@ -29,3 +36,20 @@ def test_unknown_nodes_take_no_part():
     assert distinctive(X, None, labels) == {0: ["attribute 1"], 1: [], 2: []}
     assert distinctive(0 * X, None, labels) == {0: [], 1: [], 2: []}
     assert distinctive(X, None, 0 * labels) == {0: []}
+
+
+def test_a_graphs_own_attributes_describe_its_communities_and_change_nothing():
+    plain = nx.ring_of_cliques(4, 20)
+    network = plain.copy()
+    for node, known in network.nodes(data=True):
+        known["dept"] = "Sales" if node < 18 else "Other"
+        known |= {f"tag{i}": "yes" if node >= 60 else "no" for i in range(6)}
+        # Neither where a node was drawn nor a faulty cell may get in the way.
+        known |= {"x": node // 20 * 100.5, "age": "old" if node == 3 else 30 + node % 20}
+    result = silencer.detect(network)
+    assert result.to_frame().equals(silencer.detect(plain).to_frame())
+    first, second, last = (result.communities.loc[result.labels[node]] for node in (0, 20, 79))
+    assert first.description.startswith("dept=Sales (18 of 20)")
+    assert not any(name.endswith(" x") for name in first.distinctive + second.distinctive)
+    assert last.distinctive[:6] == [f"tag{i}=yes" for i in range(6)]
+    assert last.description.endswith(f"tag3=yes (20 of 20) and {len(last.distinctive) - 4} more")

@@ -1,28 +1,41 @@
-"""The page on one graph, as a reader uses it in a browser."""
+"""The page on one graph, as a reader uses it in Chromium and in Firefox."""
 
+import csv
+import io
+import itertools
 import re
+import shutil
 from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect, sync_playwright
 
 import silencer
+from silencer.io.formulas import escape, unescape
 from silencer.results.display.page import data
+from silencer.results.level import Doubt
 from tests.support.graphs_on_file import nested_groups
 
 pytestmark = pytest.mark.system
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\">"
+AWKWARD = [MARKUP, "Zoë", "=1+1", "@SUM(A1)", "'-x", "-3", "@zoë", 'a,"b"', "two\nlines", "#1"]
+PHONE = {"width": 360, "height": 700}
 
 
 @pytest.fixture(scope="module")
 def network():
-    network = nx.convert_node_labels_to_integers(nested_groups())
+    """Nested groups with random edges, a node in two groups, and a loner."""
+    network = nx.Graph(nx.convert_node_labels_to_integers(nested_groups()).edges)
     rng, n = np.random.default_rng(0), len(network)
     network.add_edges_from((u, v) for u, v in rng.integers(n, size=(n // 2, 2)).tolist() if u != v)
-    names = {node: f"Northamptonshire{node}" for node in network} | {0: MARKUP, 1: "Zoë"}
+    network.add_edges_from(("both", node) for node in [*network[20], *network[n - 1]])
+    for node in range(n):
+        network.nodes[node].update(town="Łódź" if node < 10 else MARKUP, age=node % 50)
+    names = {node: f"Northamptonshire{node}" for node in range(n)} | dict(enumerate(AWKWARD))
     network = nx.relabel_nodes(network, names)
     network.add_node("loner")
     return network
@@ -33,21 +46,66 @@ def result(network):
     return silencer.detect(network, level="fine")
 
 
-@pytest.fixture
-def visit(tab, tmp_path):
-    """Opens a result's page, which must then raise no error and load nothing."""
-    requests, errors = [], []
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.on("pageerror", lambda error: errors.append(error))
+@pytest.fixture(scope="module")
+def page(result, tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "page.html"
+    result.to_html(path, MARKUP)
+    return path.as_uri()
 
-    def visit(result):
-        result.to_html(tmp_path / "page.html", MARKUP)
-        tab.goto((tmp_path / "page.html").as_uri())
+
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def tab(request, unavailable):
+    """One tab of each browser serves all the tests, because a new one takes seconds."""
+    program = shutil.which(request.param) or unavailable(f"{request.param} is not installed")
+    with sync_playwright() as playwright:
+        if request.param == "chromium":
+            browser = playwright.chromium.launch(executable_path=program)
+        else:  # This channel drives an ordinary Firefox, by WebDriver BiDi.
+            browser = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        try:
+            tab = browser.new_page()
+        except Error as error:
+            unavailable(f"this Playwright cannot drive {request.param}: {error}")
+        tab.set_default_timeout(20_000)
+        yield tab
+
+
+@pytest.fixture
+def chromium(tab):
+    browser = tab.context.browser
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can be made to imitate this")
+    yield browser
+    for context in set(browser.contexts) - {tab.context}:
+        context.close()
+
+
+@pytest.fixture
+def visit(tab, page, tmp_path):
+    """Opens the page, or that of another result. It must then raise no error and load nothing."""
+    requests, errors = set(), []
+    listeners = {"request": lambda r: requests.add(r.url), "pageerror": lambda e: errors.append(e)}
+    tab.goto("about:blank")
+    tab.set_viewport_size({"width": 1500, "height": 1000})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def visit(address="", result=None):
+        if result:
+            result.to_html(tmp_path / "page.html", MARKUP)
+        tab.goto(f"{(tmp_path / 'page.html').as_uri() if result else page}#{address}")
         tab.wait_for_selector(".ready")
         return tab
 
     yield visit
-    assert not errors and len(requests) == 1 and tab.title() == f"Communities in {MARKUP}"
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not errors and tab.title() == f"Communities in {MARKUP}"
+    assert all(re.match(r"blob:|data:|file:.*page\.html", url) for url in requests)
+
+
+def listing(tab, key):
+    return tab.locator(f".list[data-key='{key}']")
 
 
 def every_page(box, selector):
@@ -59,6 +117,24 @@ def every_page(box, selector):
     return texts
 
 
+def downloaded_text(tab, key):
+    with tab.expect_download() as download:
+        listing(tab, key).get_by_text("Download CSV").click()
+    return download.value.path().read_bytes().decode("utf-8-sig")
+
+
+def downloaded(tab, key):
+    names = dict.fromkeys(["node", "source", "target"], unescape)
+    return pd.read_csv(io.StringIO(downloaded_text(tab, key)), converters=names)
+
+
+def drawn(tab):
+    """The names of the nodes in the panel's drawing, and those of each edge's ends."""
+    titles = tab.locator(".around a:has(line) title").all_text_contents()
+    nodes = tab.locator(".around a:has(.dot) title").all_text_contents()
+    return set(nodes), [tuple(re.split(" [–→⇄] ", title)) for title in titles]
+
+
 def find(tab, name):
     tab.fill("#query", name)
     tab.press("#query", "Enter")
@@ -66,41 +142,95 @@ def find(tab, name):
 
 @pytest.mark.parametrize(("query", "name"), [("zoe", "Zoë"), ("onerror", MARKUP)])
 def test_a_node_is_found_by_keyboard_with_its_neighbours(visit, result, network, query, name):
-    tab = visit(result)
+    tab = visit()
     find(tab, query)
     expect(tab.locator("#subject")).to_have_text(f"Node {name}")
     expect(tab.locator("#subject")).to_be_focused()
-    assert set(every_page(tab.locator("#details .list").last, ".name")) == set(network[name])
+    assert set(every_page(listing(tab, "open.neighbours"), ".name")) == set(network[name])
+    assert drawn(tab)[0] == {name, *network[name]}
     label = result.to_frame().set_index("node").community[name]
-    expect(tab.locator("#details dd").first).to_have_text(str(label))
+    expect(tab.locator("#details dd").first).to_have_text(f"C{label}")
+    expect(tab.locator("#details .attributes")).to_contain_text("townŁódź")
     tab.keyboard.press("Escape")
     expect(tab.locator("#query")).to_be_focused()
 
 
-def test_each_level_opens_its_communities_to_their_members(visit, result):
-    tab = visit(result)
-    assert len(result.hierarchy) > 1
+def test_attributes_are_found_and_describe_communities(visit, result, network):
+    tab = visit("q=lodz")
+    assert set(every_page(listing(tab, "found"), ".name")) == set(AWKWARD)
+    tab.fill("#query", "age=1")
+    assert set(downloaded(tab, "found").node) == {n for n, a in network.nodes("age") if a == 1}
+    label = result.to_frame().set_index("node").community["Zoë"]
+    visit(f"open=community-{label}")
+    towns = pd.Series(dict(network.nodes("town")))[result.nodes[result.labels == label]]
+    count = (towns == "Łódź").sum()
+    expect(tab.locator("#details")).to_contain_text(f"town=Łódź ({count} of {towns.count()})")
+    counts = downloaded(tab, "open.attributes").set_index("value").members
+    assert counts.to_dict() == towns.value_counts().to_dict()
+
+
+def test_attributes_from_a_table_are_shown_too(visit, result):
+    attributes = (result.labels == 0)[:, None] * [1.0, 0] + [0, 1]
+    graph = replace(result.graph, attributes=attributes, attribute_names=[f"job={MARKUP}", "all"])
+    tab = visit("q=job:" + MARKUP, replace(result, graph=graph))
+    expect(tab.locator("#communities")).to_contain_text(f"Set apart by job={MARKUP}")
+    assert set(downloaded(tab, "found").node) == set(result.nodes[result.labels == 0])
+
+
+def test_a_community_shows_its_members_their_edges_and_its_parts(visit, result, network):
+    coarse, finer = result.levels[0], result.levels[1]
+    members = coarse.index[coarse == 0]
+    inside = network.subgraph(members)
+    tab = visit("level=0&open=community-0&open.drawn=400")
+    nodes, edges = drawn(tab)
+    assert nodes == set(members) and set(map(frozenset, edges)) == set(map(frozenset, inside.edges))
+    boxes = tab.locator(".around text:not(.caption)").evaluate_all(
+        "texts => texts.map(text => text.getBoundingClientRect().toJSON())"
+    )
+    for a, b in itertools.combinations(boxes, 2):
+        assert abs(a["y"] - b["y"]) >= a["height"] or max(a["x"], b["x"]) >= min(
+            a["right"], b["right"]
+        )
+    table = downloaded(tab, "open.members").set_index("node")
+    assert table.edges_inside.to_dict() == dict(inside.degree)
+    assert table.edges_inside.is_monotonic_decreasing
+    assert table.level_1.to_dict() == finer[members].to_dict()
+    shown = listing(tab, "open.members").locator(".chip").all_text_contents()
+    assert shown == [f"C{label}" for label in table.level_1[:20]]
+    parts = downloaded(tab, "open.parts").set_index("community")["size"]
+    assert len(parts) > 1 and parts.to_dict() == finer[members].value_counts().to_dict()
+    listing(tab, "open.parts").locator(".chip").last.click()
+    expect(tab.locator("#subject")).to_have_text(f"Community {parts.index[-1]} of level 1")
+
+
+def test_each_level_has_its_own_communities_reasons_and_doubts(visit, result):
+    unstable = replace(result.hierarchy[0], doubt=Doubt.UNSTABLE)
+    tab = visit(result=replace(result, hierarchy=[unstable, *result.hierarchy[1:]]))
+    joins = []
     for number, level in enumerate(result.hierarchy):
         tab.check(f"#levels input[value='{number}']")
         expect(tab.locator("#verdict h2:visible")).to_contain_text(f"{level.n_communities} comm")
-        for label in "1", "none":
+        suspects = downloaded(tab, "suspects")
+        said = suspects[suspects.reason.str.contains("communities")]
+        assert (said.source_community != said.target_community).all()
+        joins.append(len(said))
+        for label in "none", "1":
             tab.locator("#communities").get_by_label(f"community {label}", exact=True).click()
-            members = tab.locator("#details h3:has-text('Members') + .list")
-            members.wait_for()
             expected = result.nodes[level.labels == (1 if label == "1" else -1)]
-            assert sorted(every_page(members, ".name")) == sorted(expected)
+            assert sorted(downloaded(tab, "open.members").node) == sorted(expected)
             if label == "1":
-                expect(tab.locator("#details dl")).to_contain_text(
-                    f"stability{level.community_stability[1]:.2f}"
-                )
+                text = tab.text_content("#details")
+                assert f"stability{level.community_stability[1]:.2f}" in text
+                assert ("is unstable" in text) == (number == 0)
             tab.get_by_role("button", name="Close").click()
-            tab.wait_for_url(re.compile("#overview"), timeout=5000)
+            tab.wait_for_function("() => !location.hash.includes('open')")
+    assert joins[0] < joins[-1]
     central = tab.locator("#communities tbody tr").nth(1).locator(".name").all_text_contents()
     assert central == result.communities.central.iloc[0]
 
 
 def test_every_suspect_edge_has_its_reason_and_surroundings(visit, result, network):
-    tab, suspects = visit(result), result.edges.query("noise_probability > 0.5")
+    tab, suspects = visit(), result.edges.query("noise_probability > 0.5")
     assert len(suspects) > 20
     tab.get_by_label("Show edge 1", exact=True).click()
     tab.locator("#Next").focus()
@@ -108,44 +238,129 @@ def test_every_suspect_edge_has_its_reason_and_surroundings(visit, result, netwo
     edge = suspects.iloc[1]
     expect(tab.locator("#subject .name")).to_have_text([edge.source, edge.target])
     expect(tab.locator("#Next")).to_be_focused()
-    drawn = set(tab.locator(".around title").all_text_contents())
-    assert {edge.source, edge.target} < drawn <= {*network[edge.source], *network[edge.target]}
+    near = {*network[edge.source], *network[edge.target]}
+    assert {edge.source, edge.target} < drawn(tab)[0] <= near
     tab.keyboard.press("Escape")
-    reasons = every_page(tab.locator("#suspects .list"), ".note:has(a)")
+    reasons = every_page(listing(tab, "suspects"), ".note:has(a)")
     assert reasons == [f"{reason} Show" for reason in suspects.reason]
 
 
-def test_attributes_say_what_sets_a_community_apart(visit, result):
-    attributes = (result.labels == 0)[:, None] * [1.0, 0] + [0, 1]
-    graph = replace(result.graph, attributes=attributes, attribute_names=[MARKUP, "all"])
-    result = replace(result, graph=graph)
-    assert result.communities.distinctive[0] == [MARKUP]
-    expect(visit(result).locator("#communities")).to_contain_text(f"Set apart by {MARKUP}")
+def test_missing_edges_and_further_communities_are_those_of_the_result(visit, result):
+    tab, columns = visit(), ["source", "target", "reason"]
+    expected = result.missing_edges(500)
+    assert downloaded(tab, "missing")[columns].equals(expected[columns])
+    further = result.memberships.query("not primary")
+    assert "both" in set(further.node)
+    shown = downloaded(tab, "further")
+    assert [*zip(shown.node, shown.also_in, strict=True)] == [
+        *zip(further.node, further.community, strict=True)
+    ]
+    tab.get_by_label("Show suggestion 1", exact=True).click()
+    expect(tab.locator("#details")).to_contain_text(expected.reason[0])
+    assert {expected.source[0], expected.target[0]} < drawn(tab)[0]
+    expect(tab.locator(".around .absent")).to_have_count(1)
 
 
-def test_it_fits_a_phone_and_prints_whole_lists(visit, result):
-    tab = visit(result)
-    tab.set_viewport_size({"width": 360, "height": 700})
-    wide = "[...document.querySelectorAll('html, dialog, .list')].filter(e => e.scrollWidth > e.clientWidth).length"  # noqa: E501
-    assert tab.evaluate(wide) == 0
+def test_names_stay_text_in_a_file_and_on_the_clipboard(visit):
+    tab, expected = visit("q=lodz"), sorted(map(escape, AWKWARD))
+    rows = list(csv.reader(io.StringIO(downloaded_text(tab, "found"))))
+    assert sorted(row[0] for row in rows[1:]) == expected
+    listing(tab, "found").get_by_text("Copy names").click()
+    expect(listing(tab, "found")).to_contain_text("Copied 10 lines")
+    tab.evaluate("document.body.prepend(document.createElement('textarea'))")
+    tab.press("textarea", "Control+v")
+    expect(tab.locator("textarea")).not_to_be_empty()
+    pasted = csv.reader(io.StringIO(tab.input_value("textarea")), delimiter="\t")
+    assert sorted(name for (name,) in pasted) == expected
+
+
+def test_back_and_reload_restore_the_level_and_the_places_in_lists(visit, result):
+    tab = visit()
+    tab.check("#levels input[value='0']")
+    listing(tab, "suspects").get_by_text("Next").click()
+    tab.locator("#communities").get_by_label("community 0", exact=True).click()
+    listing(tab, "open.members").get_by_text("Next").click()
+    listing(tab, "open.members").locator(".chip").first.click()
+    expect(tab.locator("#subject")).to_contain_text("of level 1")
+    for restore in tab.get_by_role("button", name="Back").click, tab.reload:
+        restore()
+        expect(tab.locator("#subject")).to_have_text("Community 0 of level 0")
+        expect(tab.locator("#levels input[value='0']")).to_be_checked()
+        for key in "suspects", "open.members":
+            expect(listing(tab, key).locator(".count")).to_contain_text("21–")
+
+
+def test_an_address_that_names_nothing_shows_the_overview(visit):
+    for subject in "node-1e9", "node-length", "pair-0-0", "community-x", "between-0", "constructor":
+        expect(visit(f"level=99&suspects=-4&open={subject}").locator("#panel")).to_be_hidden()
+
+
+def test_lines_and_labels_open_what_they_stand_for_and_spare_the_communities(visit):
+    tab = visit(result=silencer.detect(nx.ring_of_cliques(30, 20)))
+    tab.locator("#drawing").scroll_into_view_if_needed()
+    hit = """shapes => shapes.map(shape => {
+        const box = shape.getBoundingClientRect();
+        const top = document.elementFromPoint(box.x + box.width * %f, box.y + box.height / 2);
+        return [shape.dataset.opens, top.closest('[data-opens]')?.dataset.opens];
+    })"""
+    for across in 0.1, 0.5, 0.9:
+        shapes = tab.locator("#drawing .discs > :visible").evaluate_all(hit % across)
+        assert shapes and all(own == top for own, top in shapes)
+    lines = tab.locator("#drawing .lines > g:visible")
+    free = [own == top for own, top in lines.evaluate_all(hit % 0.5)].index(True)
+    lines.nth(free).click()
+    expect(tab.locator("#subject")).to_contain_text("Edges between")
+    [ends] = drawn(tab)[1]
+    assert int(ends[0]) // 20 != int(ends[1]) // 20
+    tab.locator(".around a:has(line)").click()
+    expect(tab.locator("#subject .name")).to_have_text(list(ends))
+    tab.locator(".around text[font-weight='700']").first.click()
+    expect(tab.locator("#subject")).to_have_text(f"Node {ends[0]}")
+    expect(tab.locator("#communities")).to_contain_text("All equally central")
+
+
+def test_arcs_have_arrows_and_sides_have_shapes(visit):
+    network = nx.DiGraph([("b", "a"), ("a", "d"), ("d", "a"), ("c", "b"), ("c", "d")])
+    graph = silencer.detect(network).graph
+    graph = replace(graph, sides=np.isin(graph.nodes, ["b", "d"]))
+    tab = visit("open=community-0", silencer.Result(graph.nodes, np.zeros(4, int), graph=graph))
+    arrows = tab.locator(".around a:has(path) title").all_text_contents()
+    assert sorted(arrows) == ["b → a", "c → b", "c → d"]
+    assert sorted(tab.locator(".around a:has(rect) title").all_text_contents()) == ["b", "d"]
+
+
+def test_it_fits_a_phone(visit):
+    tab = visit()
+    tab.set_viewport_size(PHONE)
+    wide = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
     names = tab.locator("main .name", has_text="Northamptonshire")
     assert max(names.evaluate_all("names => names.map(name => name.offsetHeight)")) < 25
-    tab.locator("#drawing circle[data-opens='node-1']:visible").click()
-    expect(tab.locator("#subject")).to_have_text("Node Zoë")
-    assert tab.evaluate(wide) == 0
-    tab.keyboard.press("Escape")
+    for subject in "node-1", "community-0":
+        visit(f"level=0&open={subject}")
+        expect(tab.locator("#subject")).to_contain_text(subject[1:4])
+        assert not tab.locator("html, dialog, .list").evaluate_all(wide)
+        assert tab.locator(".around text").last.bounding_box()["height"] > 11
+
+
+def test_print_starts_at_the_first_row_and_names_the_network(chromium, page, result):
+    tab = chromium.new_page()
+    tab.goto(f"{page}#suspects=2&level=0&open=community-0&open.members=2")
+    tab.wait_for_selector(".ready")
     tab.emulate_media(media="print")
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     suspects = len(result.edges.query("noise_probability > 0.5"))
     expect(tab.locator("#suspects tbody tr")).to_have_count(suspects)
+    members = listing(tab, "open.members").locator("tbody tr")
+    expect(members).to_have_count(int((result.levels[0] == 0).sum()))
+    assert tab.inner_text("body").startswith(f"Communities in {MARKUP}, level 0")
     expect(tab.locator("button:visible")).to_have_count(0)
+    tab.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(listing(tab, "suspects").locator(".count")).to_contain_text("21–")
 
 
-def test_a_finger_goes_from_a_community_to_a_member_and_back(tab, result, tmp_path):
-    result.to_html(tmp_path / "page.html")
-    size = {"width": 360, "height": 700}
-    phone = tab.context.browser.new_page(viewport=size, has_touch=True, is_mobile=True)
-    phone.goto((tmp_path / "page.html").as_uri())
+def test_a_finger_goes_from_a_community_to_a_member_and_back(chromium, page, result):
+    phone = chromium.new_page(viewport=PHONE, has_touch=True, is_mobile=True)
+    phone.goto(page)
     phone.locator("#communities").get_by_label("community 0", exact=True).tap()
     phone.locator("#details a .name").first.tap()
     expect(phone.locator("#subject")).to_have_text(f"Node {result.communities.central[0][0]}")
@@ -153,30 +368,52 @@ def test_a_finger_goes_from_a_community_to_a_member_and_back(tab, result, tmp_pa
     expect(phone.locator("#subject")).to_contain_text("Community 0")
 
 
-def test_without_scripts_the_summary_reads(tab, result, tmp_path):
-    result.to_html(tmp_path / "page.html")
-    plain = tab.context.browser.new_page(java_script_enabled=False)
-    plain.goto((tmp_path / "page.html").as_uri())
+def test_without_scripts_the_summary_reads(chromium, page, result):
+    plain = chromium.new_page(java_script_enabled=False)
+    plain.goto(page)
     assert str(result).partition(". ")[0] in plain.inner_text("#verdict")
     assert result.edges.reason[0] in plain.inner_text("#suspects")
     assert result.communities.central.iloc[0][0] in plain.inner_text("#communities")
     assert not plain.is_visible("#query")
 
 
-def test_past_its_limits_the_page_says_what_it_lacks(visit, result, monkeypatch):
-    monkeypatch.setattr(data, "MOST_EDGES", 40)
-    monkeypatch.setattr(data, "MOST_NODES", 80)
-    tab = visit(result)
-    assert re.search(r"20 of .*--edges.*80 of", tab.inner_text("#omitted"))
+def test_past_its_limits_it_says_what_it_lacks_and_still_draws(visit, result, monkeypatch):
+    monkeypatch.setattr(data, "MOST_EDGES", 60)
+    monkeypatch.setattr(data, "MOST_NODES", 120)
+    tab = visit("open=community-0", result)
+    assert re.search(r"(?s)60 of .*--edges.*120 of", tab.text_content("#omitted"))
+    assert drawn(tab)[1]
+    tab.keyboard.press("Escape")
+    assert downloaded(tab, "suspects").reason.tolist() == result.edges.reason[:30].tolist()
     find(tab, result.edges.source[0])
     expect(tab.locator("#details")).to_contain_text("This page holds")
-    expect(tab.locator("#details .list").first).to_contain_text(result.edges.target[0])
+    expect(listing(tab, "open.suspect_edges")).to_contain_text(result.edges.target[0])
 
 
-def test_two_hundred_thousand_edges_are_all_in_a_small_file(visit, tmp_path):
-    network = nx.ring_of_cliques(12_500, 6)
+@pytest.fixture(scope="module")
+def large_page(tmp_path_factory):
+    network, path = nx.ring_of_cliques(12_500, 6), tmp_path_factory.mktemp("large") / "page.html"
     assert network.number_of_edges() == 200_000
-    tab = visit(silencer.detect(network))
-    assert (tmp_path / "page.html").stat().st_size < 10e6 and not tab.locator("#omitted").count()
+    silencer.detect(network).to_html(path, MARKUP)
+    return path
+
+
+def test_two_hundred_thousand_edges_are_all_in_a_small_file(visit, large_page):
+    tab = visit()
+    tab.goto(large_page.as_uri())
+    tab.wait_for_selector(".ready")
+    assert large_page.stat().st_size < 10e6 and not tab.locator("#omitted").count()
     find(tab, "74999")
     expect(tab.locator("#details h3").last).to_have_text("Neighbours (5)")
+
+
+def test_two_hundred_thousand_edges_are_ready_within_two_seconds(chromium, large_page):
+    """In CPU time, which a busy machine does not stretch."""
+    tab = chromium.new_page()
+    meter = tab.context.new_cdp_session(tab)
+    meter.send("Performance.enable")
+    tab.goto(large_page.as_uri())
+    tab.wait_for_selector(".ready")
+    metrics = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
+    print(f"ready after {metrics['ProcessTime']:.2f} s; {large_page.stat().st_size / 1e6:.1f} MB")
+    assert metrics["ProcessTime"] < 2

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
 from silencer.core.wording import counted
 from silencer.results.communities import Communities
@@ -17,6 +18,8 @@ LINKS_EACH = 3
 
 WIDTH = 1000
 _HEIGHT = 620
+#: Half the side of a square that looks as large as a disc of radius 1.
+SQUARE = 0.85
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,13 @@ class Disc:
     colour: str
     title: str
     label: str = ""
+    #: A node of the second side of a two-mode graph.
+    square: bool = False
+
+    @property
+    def caption(self) -> str:
+        """A community's number in a form that cannot be taken for a node's name."""
+        return f"C{self.label}" if self.label.isdigit() else self.label
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,11 @@ class Line:
     #: "inside" a community, "between" two, or "suspect".
     kind: str
     width: float
-    title: str = ""
+    #: The places of its two discs in the drawing's list.
+    discs: tuple[int, int]
+    title: str
+    #: An arc that has no opposite: it goes from `start` to `end`.
+    one_way: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,10 +61,28 @@ class Drawing:
     grounds: list[Disc]
     height: float
 
+    def arrowheads(self) -> list[tuple[Line, list[complex]]]:
+        """For each arc that goes one way, the corners of a triangle that touches its target."""
+        heads = []
+        for line in self.lines:
+            if line.one_way and (way := line.end - line.start):
+                way, size = way / abs(way), 3 + 3 * line.width
+                tip = line.end - way * self.discs[line.discs[1]].radius
+                heads.append((line, [tip, *(tip - way * size * (1 + s) for s in (0.4j, -0.4j))]))
+        return heads
+
 
 def draw(graph: Graph, result: Findings, communities: Communities) -> Drawing:
     few = graph.n_nodes <= MOST_NODES and graph.sparse("a drawing").nnz <= 2 * MOST_EDGES
     return (_nodes if few else _communities)(graph, result, communities)
+
+
+def oriented(graph: Graph, ends: Array, other_ends: Array) -> tuple[Array, Array, Array]:
+    """Linked pairs as sources and targets, and whether each is an arc that has no opposite."""
+    if graph.arcs is None or not len(ends):
+        return ends, other_ends, np.zeros(len(ends), bool)
+    there, back = graph.arcs[ends, other_ends] > 0, graph.arcs[other_ends, ends] > 0
+    return np.where(there, ends, other_ends), np.where(there, other_ends, ends), there != back
 
 
 def _nodes(graph: Graph, result: Findings, communities: Communities) -> Drawing:
@@ -68,17 +100,18 @@ def _nodes(graph: Graph, result: Findings, communities: Communities) -> Drawing:
     ]
 
     names = graph.nodes.tolist()
+    sides = np.zeros(len(names)) if graph.sides is None else graph.sides
     discs = [
-        Disc(places[i], radii[i], grounds[rank].colour, f"{names[i]} ({grounds[rank].title})")
-        for i, rank in enumerate(ranks)
+        Disc(at, radius, grounds[rank].colour, f"{name} ({grounds[rank].title})", "", bool(side))
+        for at, radius, rank, name, side in zip(places, radii, ranks, names, sides, strict=True)
     ]
     width = float(np.clip(22 / np.sqrt(A.nnz / 2), 0.35, 1.4))
-    lines = [
-        Line(places[i], places[j], "suspect", max(1.25 * width, 1.3), f"{names[i]} – {names[j]}")
-        if suspect[i, j]
-        else Line(places[i], places[j], "inside" if ranks[i] == ranks[j] else "between", width)
-        for i, j in zip(*edge_list(A)[:2], strict=True)
-    ]
+    lines = []
+    for i, j, one_way in zip(*oriented(graph, *edge_list(A)[:2]), strict=True):
+        kind = "suspect" if suspect[i, j] else "inside" if ranks[i] == ranks[j] else "between"
+        stroke = max(1.25 * width, 1.3) if suspect[i, j] else width
+        title = f"{names[i]} {'→' if one_way else '–'} {names[j]}"
+        lines.append(Line(places[i], places[j], kind, stroke, (i, j), title, one_way))
     return _fitted(discs, lines, grounds)
 
 
@@ -110,7 +143,8 @@ def _communities(graph: Graph, result: Findings, communities: Communities) -> Dr
             centres[j],
             "suspect" if 2 * suspect[i, j] > edges[i, j] else "between",
             widest * np.sqrt(edges[i, j] / edges.max()),
-            f"{labels[i]} – {labels[j]}: {counted(edges[i, j], 'edge')}"
+            (i, j),
+            f"communities {labels[i]} and {labels[j]}: {counted(edges[i, j], 'edge')}"
             + (f", {suspect[i, j]:,} suspect" if suspect[i, j] else ""),
         )
         for i, j in np.argwhere(np.triu(links))

@@ -16,6 +16,7 @@ def as_html(result: Findings, communities: pd.DataFrame | None) -> str:
     if communities is None:
         return text
     table = communities.head(_ROWS).dropna(axis="columns", how="all")
+    table = table.drop(columns="distinctive", errors="ignore")  # `description` is its short form
     table = table.map(lambda cell: ", ".join(map(str, cell)) if isinstance(cell, list) else cell)
     text += table.to_html(float_format="{:.2f}".format, border=0)
     if result.n_communities > _ROWS:

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.patches import Circle
+from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.patches import Circle, Rectangle
 from matplotlib.patheffects import withStroke
 
 from silencer.results.communities import rank_communities
-from silencer.results.display.drawing import WIDTH, Disc, draw
+from silencer.results.display.drawing import SQUARE, WIDTH, Disc, draw
 from silencer.results.display.palette import ALERT, MOST_COMMUNITIES
 from silencer.results.findings import Findings
 
@@ -36,7 +36,7 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
     # matplotlib takes sizes in points, and this many make one unit of the drawing.
     scale = ax.bbox.width / ax.figure.dpi * 72 / WIDTH
 
-    ax.add_collection(_circles(drawing.grounds, alpha=0.11, zorder=0))
+    ax.add_collection(_shapes(drawing.grounds, alpha=0.11, zorder=0))
     for kind, style in _LINES.items():
         lines = [line for line in drawing.lines if line.kind == kind]
         ends = [[(end.real, end.imag) for end in (line.start, line.end)] for line in lines]
@@ -49,10 +49,14 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
                 ax.legend(
                     [strokes], [meaning], loc="upper left", bbox_to_anchor=(0, 0.02), frameon=False
                 )
-    ax.add_collection(_circles(drawing.discs, edgecolor="white", linewidth=scale, zorder=2))
+    if heads := drawing.arrowheads():
+        corners = [[(corner.real, corner.imag) for corner in head] for _, head in heads]
+        shades = [_LINES[line.kind]["color"] for line, _ in heads]
+        ax.add_collection(PolyCollection(corners, facecolors=shades, alpha=0.7, zorder=1))
+    ax.add_collection(_shapes(drawing.discs, edgecolor="white", linewidth=scale, zorder=2))
 
-    labels = [(disc.centre - 1j * (disc.radius + 8), disc.label) for disc in drawing.grounds]
-    labels += [(d.centre, d.label) for d in drawing.discs if d.label and d.radius > 8]
+    labels = [(disc.centre - 1j * (disc.radius + 8), disc.caption) for disc in drawing.grounds]
+    labels += [(d.centre, d.caption) for d in drawing.discs if d.label and d.radius > 8]
     halo = [withStroke(linewidth=2.5, foreground="white")]
     for at, label in labels:
         ax.text(at.real, at.imag, label, ha="center", va="center", size=9, path_effects=halo)
@@ -65,6 +69,14 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
     return ax
 
 
-def _circles(discs: list[Disc], **style: Any) -> PatchCollection:
-    circles = [Circle((disc.centre.real, disc.centre.imag), disc.radius) for disc in discs]
-    return PatchCollection(circles, facecolor=[disc.colour for disc in discs], **style)
+def _shapes(discs: list[Disc], **style: Any) -> PatchCollection:
+    return PatchCollection(
+        list(map(_shape, discs)), facecolor=[disc.colour for disc in discs], **style
+    )
+
+
+def _shape(disc: Disc) -> Circle | Rectangle:
+    x, y, half = disc.centre.real, disc.centre.imag, SQUARE * disc.radius
+    if disc.square:
+        return Rectangle((x - half, y - half), 2 * half, 2 * half)
+    return Circle((x, y), disc.radius)

@@ -3,92 +3,82 @@
 import base64
 import gzip
 import json
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from silencer.core.adjacency import Array
 from silencer.results.columns import EdgeTable
-from silencer.results.communities import CENTRAL_NODES, Communities, rank_communities
+from silencer.results.display.drawing import oriented
+from silencer.results.display.page.view import View
 from silencer.results.display.palette import PALETTE, UNPLACED
+from silencer.results.display.summary import verdict
 from silencer.results.findings import SUSPECT, Findings
-from silencer.results.traits import distinctive
 
 #: A page holds this many edges, and as many nodes as they can join.
 MOST_EDGES = 200_000
 MOST_NODES = 2 * MOST_EDGES
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    """The result as it is at one level."""
-
-    result: Findings
-    communities: Communities
-    #: By rank. A method that does not measure it has None.
-    stability: Array | None
-    #: By rank, if the graph has attributes.
-    traits: list[list[str]] | None
-
-    @classmethod
-    def of(cls, result: Findings) -> "View":
-        graph, labels = result.given_graph(), np.asarray(result.labels)
-        communities, stability, traits = (
-            rank_communities(graph.sparse("the page"), labels),
-            None,
-            None,
-        )
-        if result.hierarchy:
-            stability = result.hierarchy[result.level].community_stability[communities.labels]
-        if graph.attributes is not None:
-            found = distinctive(graph.attributes, graph.attribute_names, labels)
-            traits = [found[label] for label in communities.labels.tolist()]
-        return cls(result, communities, stability, traits)
-
-
 def selection(views: list[View], edges: EdgeTable) -> tuple[Array, EdgeTable]:
     """The nodes and the edges that the page holds.
 
-    Past the limits these are the edges that head the table with their ends, and then the most
-    central nodes of every community.
+    Past the limits, suspects take up to half of the edges. The others are those among the most
+    central members of each community, so that it can be drawn. Nodes are chosen likewise.
     """
-    edges, n = edges.rows(slice(MOST_EDGES)), len(views[0].result.nodes)
-    if n <= MOST_NODES:
-        return np.arange(n), edges
-    edges, place = edges.rows(slice(MOST_EDGES // 2)), np.full(n, n)
+    n = len(views[0].result.nodes)
+    node_turn, edge_turn = np.full(n, n), np.full(len(edges), float(n))
     for view in views:
-        place = np.minimum(place, view.communities.places())
-    place[edges.sources] = place[edges.targets] = -1
-    return np.sort(np.argsort(place, kind="stable")[:MOST_NODES]), edges
+        places, ranks = view.communities.places(), view.communities.ranks
+        node_turn = np.minimum(node_turn, places)
+        inside = ranks[edges.sources] == ranks[edges.targets]
+        later_end = np.maximum(places[edges.sources], places[edges.targets])
+        # The members of a large community come sooner, or thousands of small ones would take all.
+        turn = later_end / np.sqrt(np.bincount(ranks))[ranks[edges.sources]]
+        edge_turn = np.minimum(edge_turn, np.where(inside, turn, n))
+    suspects = len(views[0].reasons)
+    edge_turn[:suspects] = np.where(np.arange(suspects) < MOST_EDGES // 2, -1, n)
+    edges = edges.rows(_earliest(edge_turn, MOST_EDGES))
+    node_turn[edges.sources] = node_turn[edges.targets] = -1
+    return _earliest(node_turn, MOST_NODES), edges
 
 
-def packed(result: Findings, views: list[View], nodes: Array, edges: EdgeTable) -> str:
+def _earliest(turns: Array, count: int) -> Array:
+    return np.sort(np.argsort(turns, kind="stable")[:count])
+
+
+def packed(
+    result: Findings, views: list[View], nodes: Array, edges: EdgeTable, **more: object
+) -> str:
     """JSON, compressed with gzip, in Base64. A node is its position among `nodes`."""
-    A, position = result.given_graph().sparse("the page"), np.full(len(result.nodes), -1)
+    graph, position = result.given_graph(), np.full(len(result.nodes), -1)
     position[nodes] = np.arange(len(nodes))
-    columns, noise = edges.columns, edges.columns.get("noise_probability")
+    A, columns = graph.sparse("the page"), edges.columns
+    noise = columns.get("noise_probability")
+    suspects = 0 if noise is None else int((noise > SUSPECT).sum())
+    sources, targets, one_way = oriented(graph, edges.sources, edges.targets)
     finest = views[-1].communities.ranks[nodes]
-    data = {
+    data = more | {
         "names": [str(name) for name in result.nodes[nodes].tolist()],
         "degrees": np.diff(A.indptr)[nodes],
+        "sides": None if graph.sides is None else graph.sides[nodes],
         "complete": len(edges) == A.nnz // 2,
         "edges": {
-            "source": position[edges.sources],
-            "target": position[edges.targets],
-            "noise": None
-            if noise is None
-            else np.where(noise > 0.9, noise.round(12), noise.round(4)),
+            "source": position[sources],
+            "target": position[targets],
+            "oneWay": None if graph.arcs is None else one_way.astype(np.int8),
+            "noise": _rounded(noise, 3),
             "weight": [float(f"{weight:.6g}") for weight in columns["weight"].tolist()],
             "shared": columns["shared_neighbours"],
             "bridge": columns["bridge"].astype(np.int8),
             "likeness": _rounded(columns.get("likeness"), 2),
-            "reason": columns.get("reason"),
         },
-        "reasons": edges.sentences,
-        "suspects": 0 if noise is None else int((noise > SUSPECT).sum()),
+        "suspects": suspects,
+        "nodeNoise": None,
+        "suspectNodes": [],
+        "missing": _missing(views[0].missing, position),
         "finest": finest,
-        "levels": [_level(view, nodes, finest) for view in views],
+        "levels": [_level(view, nodes, position, finest, suspects) for view in views],
         "level": result.level,
         "palette": PALETTE,
         "unplaced": UNPLACED,
@@ -97,28 +87,59 @@ def packed(result: Findings, views: list[View], nodes: Array, edges: EdgeTable) 
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
-def _level(view: View, nodes: Array, finest: Array) -> dict[str, Any]:
+def doubt(result: Findings) -> str:
+    """What stands against the communities of this level, if anything."""
+    why = result.hierarchy[result.level].doubt if result.hierarchy else None
+    return verdict(None, result)[1] if why or result.has_structure is False else ""
+
+
+def _missing(pairs: EdgeTable | None, position: Array) -> dict[str, Any]:
+    if pairs is None:
+        return {"source": []}
+    ends = {"source": position[pairs.sources], "target": position[pairs.targets]}
+    return ends | {"score": _rounded(pairs.columns["score"], 3)}
+
+
+def _level(
+    view: View, nodes: Array, position: Array, finest: Array, suspects: int
+) -> dict[str, Any]:
     """A community is its rank, and the nodes without one have the rank after the last.
 
     Levels nest, so a level gives the rank of each `finest` community and not of each node.
     """
-    communities, confidence = view.communities, view.result.confidence
+    result, communities, confidence = view.result, view.communities, view.result.confidence
     ranks = communities.ranks[nodes]
     # Only communities with a node on the page are listed, which past the limits may not be all.
     held = np.unique(ranks[ranks < len(communities)])
     holder = np.zeros(finest.max() + 1, int)
     holder[finest] = np.searchsorted(held, ranks)
-    places = communities.places()[nodes]
+    further = view.further | {"node": position[view.further["node"]]}
+    shown = (further["node"] >= 0) & np.isin(further["community"], communities.labels[held])
+    sentences = {text: code for code, text in enumerate(dict.fromkeys(view.reasons[:suspects]))}
     return {
         "holder": holder,
-        # A central node's place in its community, from 1, and 0 for any other node.
-        "place": np.where(places < CENTRAL_NODES, places + 1, 0),
+        "doubt": doubt(result),
+        # By node.
+        "place": communities.places()[nodes],
+        "edgesInside": communities.edges_inside[nodes],
         "confidence": None if confidence is None else np.round(100 * confidence[nodes]).astype(int),
+        # By community.
         "label": communities.labels[held],
         "size": np.append(communities.sizes[held], (communities.ranks == len(communities)).sum()),
         "inside": _rounded(communities.cohesion[held], 2),
+        "tied": communities.tied[held].astype(np.int8),
         "stability": None if view.stability is None else _rounded(view.stability[held], 2),
         "traits": view.traits and [view.traits[rank] for rank in held],
+        "further": {
+            "node": further["node"][shown],
+            "label": further["community"][shown],
+            "strength": _rounded(further["strength"][shown], 2),
+        },
+        "edgeReasons": {
+            "values": list(sentences),
+            "codes": [sentences[text] for text in view.reasons[:suspects]],
+        },
+        "missingReasons": view.missing.sentences if view.missing else [],
     }
 
 

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+import re
 from dataclasses import replace
 from importlib.resources import files
 
@@ -11,17 +12,21 @@ import numpy as np
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
+from silencer.core.wording import listed
 from silencer.io.write import write_text
 from silencer.results.columns import edge_table
 from silencer.results.communities import CENTRAL_NODES
 from silencer.results.display import drawing, summary
-from silencer.results.display.page import matrix
-from silencer.results.display.page.data import View, packed, selection
+from silencer.results.display.page import data, matrix, view
+from silencer.results.display.page.attributes import attribute_columns
 from silencer.results.display.palette import MOST_COMMUNITIES, colour
 from silencer.results.findings import Findings
+from silencer.results.suggestions import Suggestions
 
 # The rows of a list that can be read without scripts.
 _PLAIN_ROWS = 20
+# Each comes after those that it imports.
+_MODULES = "graph elements address links export list tables layout picture views search main"
 
 
 def write_page(result: Findings, path: str | os.PathLike[str], title: str) -> None:
@@ -32,14 +37,18 @@ def write_page(result: Findings, path: str | os.PathLike[str], title: str) -> No
 def render(graph: Graph, result: Findings, title: str, reading: str, settings: str) -> str:
     """The page as HTML. `reading` says what was read, and `settings` how the method ran."""
     result, A = replace(result, graph=graph), graph.sparse("the page")
-    views = [View.of(level) for level in _at_each_level(result)]
-    nodes, edges = selection(views, edge_table(result))
-    folder = files(__package__)
-    script = (folder / "explore.js").read_text("utf-8")
+    # A suggestion is drawn among its ends' neighbours, so it needs a page that holds them all.
+    whole = A.nnz // 2 <= data.MOST_EDGES and graph.n_nodes <= data.MOST_NODES
+    suggestions = Suggestions(result) if whole else None
+    views = view.views(result, suggestions)
+    nodes, edges = data.selection(views, edge_table(result))
+    attributes, omitted_attributes = attribute_columns(graph, nodes)
+    folder, script = files(__package__), _script()
 
     templates = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     templates.filters["number"] = "{:,}".format
     templates.filters["percent"] = "{:.0%}".format
+    templates.filters["chance"] = _chance
     return templates.from_string((folder / "report.html").read_text("utf-8")).render(
         title=title,
         reading=reading,
@@ -47,7 +56,11 @@ def render(graph: Graph, result: Findings, title: str, reading: str, settings: s
         style=(folder / "page.css").read_text("utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=packed(result, views, nodes, edges),
+        data=data.packed(result, views, nodes, edges, title=title, attributes=attributes),
+        doubt=data.doubt,
+        suggestions=suggestions,
+        has_attributes=bool(attributes),
+        omitted_attributes=listed(omitted_attributes, len(omitted_attributes)),
         graph=graph,
         result=result,
         views=views,
@@ -67,17 +80,15 @@ def render(graph: Graph, result: Findings, title: str, reading: str, settings: s
     )
 
 
-def _at_each_level(result: Findings) -> list[Findings]:
-    return [
-        replace(
-            result,
-            labels=level.labels,
-            confidence=level.confidence,
-            has_structure=level.has_structure,
-            level=number,
-        )
-        for number, level in enumerate(result.hierarchy)
-    ] or [result]
+def _script() -> str:
+    """The modules as one, since a page that loads nothing cannot import them."""
+    modules = (files(__package__) / "script" / f"{name}.js" for name in _MODULES.split())
+    text = "".join(module.read_text("utf-8") for module in modules)
+    return re.sub(r"(?m)^import [^;]*;\n|^export ", "", text)
+
+
+def _chance(probability: float) -> str:
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
 
 
 def _least_certain(result: Findings) -> Array:

@@ -1,0 +1,41 @@
+"""The attributes that a graph's own file gave its nodes. They describe, and no method sees them."""
+
+from collections.abc import Sequence
+
+from scipy.sparse import csr_array
+
+from silencer.core.adjacency import Array
+from silencer.core.errors import InputError
+from silencer.core.graph import Graph
+from silencer.io.attributes import sources
+from silencer.io.attributes.columns import KINDS, Column, read_column
+from silencer.io.attributes.encoding import encode
+
+# How a program drew a node says nothing of what the node is.
+_APPEARANCE = {"x", "y", "z", "r", "g", "b", "pos", "size", "color", "shape", "viz", "graphics"}
+
+
+def own_names(graph: Graph) -> list[str]:
+    return [name for name in graph.node_data if str(name).lower() not in _APPEARANCE]
+
+
+def own_columns(graph: Graph) -> list[Column]:
+    """Those that hold numbers, categories or text, and not ids or one constant."""
+    if not own_names(graph):
+        return []
+    table, columns = sources.from_graph(graph), []
+    for place, name in enumerate(table.names):
+        if place and name.partition("[")[0].lower() not in _APPEARANCE:
+            try:
+                columns.append(read_column(table, place, "", None))
+            except InputError:  # numbers with a few words among them
+                columns.append(read_column(table, place, "category", None))
+    return [column for column in columns if column.kind in KINDS]
+
+
+def describing(graph: Graph) -> tuple[csr_array | Array, Sequence[str] | None] | None:
+    """The matrix that describes communities, and its columns' names: the one in use, if any."""
+    if graph.attributes is not None:
+        return graph.attributes, graph.attribute_names
+    matrix, names, _ = encode(own_columns(graph))
+    return None if matrix is None else (matrix, names)
