@@ -53,20 +53,30 @@ def page(result, tmp_path_factory):
     return path.as_uri()
 
 
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
 @pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
-def tab(request, unavailable):
+def tab(request, unavailable, downloads):
     """One tab of each browser serves all the tests, because a new one takes seconds."""
     program = shutil.which(request.param) or unavailable(f"{request.param} is not installed")
     with sync_playwright() as playwright:
+        options = {"executable_path": program, "downloads_path": downloads}
         if request.param == "chromium":
-            browser = playwright.chromium.launch(executable_path=program)
+            browser = playwright.chromium.launch(**options)
         else:  # This channel drives an ordinary Firefox, by WebDriver BiDi.
-            browser = playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+            quiet = {"browser.download.alwaysOpenPanel": False}
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", firefox_user_prefs=quiet, **options
+            )
         try:
             tab = browser.new_page()
         except Error as error:
             unavailable(f"this Playwright cannot drive {request.param}: {error}")
         tab.set_default_timeout(20_000)
+        tab.downloads = downloads
         yield tab
 
 
@@ -118,9 +128,16 @@ def every_page(box, selector):
 
 
 def downloaded_text(tab, key):
-    with tab.expect_download() as download:
-        listing(tab, key).get_by_text("Download CSV").click()
-    return download.value.path().read_bytes().decode("utf-8-sig")
+    """Playwright reports no download in Firefox, so this watches the folder."""
+    listing(tab, key).get_by_text("Download CSV").click()
+    for _ in range(400):
+        tab.wait_for_timeout(50)
+        files = list(tab.downloads.iterdir())
+        if len(files) == 1 and files[0].suffix in ("", ".csv") and files[0].stat().st_size:
+            text = files[0].read_bytes().decode("utf-8-sig")
+            files[0].unlink()
+            return text
+    raise TimeoutError(f"no file came from the list {key}")
 
 
 def downloaded(tab, key):
@@ -261,6 +278,19 @@ def test_missing_edges_and_further_communities_are_those_of_the_result(visit, re
     expect(tab.locator(".around .absent")).to_have_count(1)
 
 
+def test_a_suspect_node_has_its_reason_and_is_marked(visit, result):
+    noise = np.select([result.nodes == "Zoë", result.nodes == "=1+1"], [0.6, 0.9999999], 0.001)
+    result = replace(result, node_noise=noise)
+    tab, expected = visit(result=result), result.to_frame().set_index("node").reason
+    assert downloaded(tab, "nodes").set_index("node").reason.to_dict() == {
+        name: expected[name] for name in ("Zoë", "=1+1")
+    }
+    expect(listing(tab, "nodes").locator("td.right")).to_have_text([">99%", "60%"])
+    tab.get_by_label("Show Zoë").first.click()
+    expect(tab.locator("#details .weak").first).to_contain_text(expected["Zoë"])
+    assert "Zoë" in tab.locator(".around a:has(.doubted) title").all_text_contents()
+
+
 def test_names_stay_text_in_a_file_and_on_the_clipboard(visit):
     tab, expected = visit("q=lodz"), sorted(map(escape, AWKWARD))
     rows = list(csv.reader(io.StringIO(downloaded_text(tab, "found"))))
@@ -332,7 +362,7 @@ def test_arcs_have_arrows_and_sides_have_shapes(visit):
 def test_it_fits_a_phone(visit):
     tab = visit()
     tab.set_viewport_size(PHONE)
-    wide = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
+    wide = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).map(box => box.dataset)"
     names = tab.locator("main .name", has_text="Northamptonshire")
     assert max(names.evaluate_all("names => names.map(name => name.offsetHeight)")) < 25
     for subject in "node-1", "community-0":

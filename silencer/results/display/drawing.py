@@ -7,10 +7,11 @@ import numpy as np
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
 from silencer.core.wording import counted
+from silencer.results.columns import node_columns
 from silencer.results.communities import Communities
 from silencer.results.display.palette import MOST_COMMUNITIES, colour
 from silencer.results.display.summary import suspects
-from silencer.results.findings import Findings
+from silencer.results.findings import SUSPECT, Findings
 from silencer.results.layout import ASPECT, MOST_NODES, edges_between, lay_out, pack, spring
 
 MOST_EDGES = 6000
@@ -31,6 +32,7 @@ class Disc:
     label: str = ""
     #: A node of the second side of a two-mode graph.
     square: bool = False
+    suspect: bool = False
 
     @property
     def caption(self) -> str:
@@ -77,6 +79,13 @@ def draw(graph: Graph, result: Findings, communities: Communities) -> Drawing:
     return (_nodes if few else _communities)(graph, result, communities)
 
 
+def suspect_nodes(result: Findings) -> Array:
+    """The most suspect first."""
+    noise = np.zeros(0) if result.node_noise is None else result.node_noise
+    found = np.flatnonzero(noise > SUSPECT)
+    return found[np.argsort(-noise[found], kind="stable")]
+
+
 def oriented(graph: Graph, ends: Array, other_ends: Array) -> tuple[Array, Array, Array]:
     """Linked pairs as sources and targets, and whether each is an arc that has no opposite."""
     if graph.arcs is None or not len(ends):
@@ -100,11 +109,13 @@ def _nodes(graph: Graph, result: Findings, communities: Communities) -> Drawing:
     ]
 
     names = graph.nodes.tolist()
-    sides = np.zeros(len(names)) if graph.sides is None else graph.sides
-    discs = [
-        Disc(at, radius, grounds[rank].colour, f"{name} ({grounds[rank].title})", "", bool(side))
-        for at, radius, rank, name, side in zip(places, radii, ranks, names, sides, strict=True)
-    ]
+    sides = node_columns(replace(result, graph=graph)).get("side", np.zeros(len(names)))
+    doubted, discs = set(suspect_nodes(result).tolist()), []
+    for i, ground in enumerate(grounds[rank] for rank in ranks):
+        title = f"{names[i]} ({ground.title})"
+        discs.append(
+            Disc(places[i], radii[i], ground.colour, title, "", sides[i] > 0, i in doubted)
+        )
     width = float(np.clip(22 / np.sqrt(A.nnz / 2), 0.35, 1.4))
     lines = []
     for i, j, one_way in zip(*oriented(graph, *edge_list(A)[:2]), strict=True):

@@ -53,7 +53,9 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
         corners = [[(corner.real, corner.imag) for corner in head] for _, head in heads]
         shades = [_LINES[line.kind]["color"] for line, _ in heads]
         ax.add_collection(PolyCollection(corners, facecolors=shades, alpha=0.7, zorder=1))
-    ax.add_collection(_shapes(drawing.discs, edgecolor="white", linewidth=scale, zorder=2))
+    rims = [ALERT if disc.suspect else "white" for disc in drawing.discs]
+    widths = [scale * (3 if disc.suspect else 1) for disc in drawing.discs]
+    ax.add_collection(_shapes(drawing.discs, edgecolor=rims, linewidth=widths, zorder=2))
 
     labels = [(disc.centre - 1j * (disc.radius + 8), disc.caption) for disc in drawing.grounds]
     labels += [(d.centre, d.caption) for d in drawing.discs if d.label and d.radius > 8]

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from silencer.core.adjacency import Array
-from silencer.results.columns import EdgeTable
-from silencer.results.display.drawing import oriented
+from silencer.results.columns import EdgeTable, node_table
+from silencer.results.display.drawing import oriented, suspect_nodes
 from silencer.results.display.page.view import View
 from silencer.results.display.palette import PALETTE, UNPLACED
 from silencer.results.display.summary import verdict
@@ -39,7 +39,8 @@ def selection(views: list[View], edges: EdgeTable) -> tuple[Array, EdgeTable]:
     suspects = len(views[0].reasons)
     edge_turn[:suspects] = np.where(np.arange(suspects) < MOST_EDGES // 2, -1, n)
     edges = edges.rows(_earliest(edge_turn, MOST_EDGES))
-    node_turn[edges.sources] = node_turn[edges.targets] = -1
+    node_turn[suspect_nodes(views[0].result)] = -1
+    node_turn[edges.sources] = node_turn[edges.targets] = -2
     return _earliest(node_turn, MOST_NODES), edges
 
 
@@ -58,10 +59,20 @@ def packed(
     suspects = 0 if noise is None else int((noise > SUSPECT).sum())
     sources, targets, one_way = oriented(graph, edges.sources, edges.targets)
     finest = views[-1].communities.ranks[nodes]
+    of_nodes, sentences = node_table(result)
+    node_noise, sides = (
+        of_nodes[name][nodes] if name in of_nodes else None
+        for name in ("noise_probability", "side")
+    )
+    doubted = suspect_nodes(result)
+    doubted = doubted[position[doubted] >= 0]
     data = more | {
         "names": [str(name) for name in result.nodes[nodes].tolist()],
         "degrees": np.diff(A.indptr)[nodes],
-        "sides": None if graph.sides is None else graph.sides[nodes],
+        "sides": sides,
+        "nodeNoise": _rounded(node_noise, 3),
+        "suspectNodes": position[doubted],
+        "nodeReasons": [sentences[of_nodes["reason"][node]] for node in doubted],
         "complete": len(edges) == A.nnz // 2,
         "edges": {
             "source": position[sources],
@@ -74,8 +85,6 @@ def packed(
             "likeness": _rounded(columns.get("likeness"), 2),
         },
         "suspects": suspects,
-        "nodeNoise": None,
-        "suspectNodes": [],
         "missing": _missing(views[0].missing, position),
         "finest": finest,
         "levels": [_level(view, nodes, position, finest, suspects) for view in views],

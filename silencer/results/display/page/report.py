@@ -68,6 +68,7 @@ def render(graph: Graph, result: Findings, title: str, reading: str, settings: s
         n_held=len(nodes),
         n_edges=A.nnz // 2,
         n_suspects=len(summary.suspects(result)[0]),
+        suspect_nodes=drawing.suspect_nodes(result),
         degrees=np.diff(A.indptr),
         uncertain=_least_certain(result),
         rows=_PLAIN_ROWS,

@@ -87,4 +87,4 @@ export const belongsTo = (node, rank) => level.rank[node] === rank || level.join
 
 const doubted = new Map(data.suspectNodes.map((node, row) => [node, row]));
 export const isSuspectNode = (node) => doubted.has(node);
-export const nodeReason = (node) => level.nodeReasons[doubted.get(node)] ?? "";
+export const nodeReason = (node) => data.nodeReasons[doubted.get(node)] ?? "";

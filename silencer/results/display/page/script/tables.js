@@ -61,14 +61,14 @@ function described(node, columns) {
 // `shown` gives the attributes to show for a node, if not all.
 export const nodeTable = (shown) =>
   ofNodes(
-    ["Node and community", (node) => [placed(node), described(node, shown?.(node))]],
+    ["Node and community", (node) => [placed(node), described(node, shown?.(node))], "wide"],
     ["Edges", (node) => number(degrees[node]), "right"],
     level.confidence && ["Confidence", confidence, "right"],
   );
 
 export const memberTable = (finer) =>
   ofNodes(
-    ["Node", (node) => [flagged(node), described(node)]],
+    ["Node", (node) => [flagged(node), described(node)], "wide"],
     ["Edges inside", (node) => `${number(level.edgesInside[node])} of ${number(degrees[node])}`, "right"],
     finer && [`At level ${finer.number}`, (node) => chip(finer.rank[node], finer), "right"],
     level.confidence && ["Confidence", confidence, "right"],
@@ -82,6 +82,7 @@ export const suspectNodeTable = () =>
         [nodeLink(node), " ", chip(level.rank[node])],
         reasonNote(nodeReason(node), ["node", node], `Show ${names[node]}`),
       ],
+      "wide",
     ],
     ["Chance it is false", (node) => chance(data.nodeNoise[node]), "right"],
   );
@@ -97,6 +98,7 @@ export const furtherTable = () => ({
     [
       "Node and reason",
       (row) => [placed(row.node), reasonNote(furtherReason(row), ["node", row.node], `Show ${names[row.node]}`)],
+      "wide",
     ],
     ["Also in", (row) => chip(row.rank), "right"],
     ["Strength", (row) => row.strength.toFixed(2), "right"],
@@ -133,7 +135,7 @@ export const edgeTable = () => ({
     [
       "Edge and reason",
       (edge) => pairCell(endsOf(edge), dash(edge), edgeReason(edge), `Show edge ${edge + 1}`),
-      "edge",
+      "wide edge",
     ],
     edges.noise && ["Chance of noise", (edge) => chance(edges.noise[edge]), "right"],
   ],
@@ -147,7 +149,7 @@ export const missingTable = () => ({
     [
       "Pair and reason",
       (row) => pairCell(endsOf(row, missing), " ⋯ ", level.missingReasons[row], `Show suggestion ${row + 1}`),
-      "edge",
+      "wide edge",
     ],
     ["Score", (row) => missing.score[row].toFixed(2), "right"],
   ],
@@ -160,7 +162,7 @@ export function neighbourTable(node) {
   const shown = (edge) => (edges.noise ? chance(edges.noise[edge]) : "Show");
   return {
     columns: [
-      ["Node and community", (edge) => [placed(otherEnd(edge, node)), described(otherEnd(edge, node))]],
+      ["Node and community", (edge) => [placed(otherEnd(edge, node)), described(otherEnd(edge, node))], "wide"],
       edges.oneWay && ["Direction", way, "right"],
       ["Weight", (edge) => String(edges.weight[edge]), "right"],
       [edges.noise ? "Chance of noise" : "Edge", (edge) => link(["pair", ...endsOf(edge)], shown(edge)), "right"],
@@ -192,7 +194,7 @@ export function communityTable(at = level) {
       ["Nodes", (rank) => number(at.size[rank]), "right"],
       ["Inside", (rank) => isPlaced(rank, at) && percent(at.inside[rank]), "right"],
       [at.stability && "Stability", (rank) => at.stability?.[rank]?.toFixed(2), "right"],
-      ["Most central nodes", (rank) => (isPlaced(rank, at) ? about(rank) : note("Nodes without a community")), "about"],
+      ["Most central nodes", (rank) => (isPlaced(rank, at) ? about(rank) : note("Nodes without a community")), "wide"],
     ],
     record: (rank) =>
       fields({
@@ -220,7 +222,7 @@ export const linkedTable = (rank) => ({
 // A row is a value of a category, and how many nodes have it here and in the whole graph.
 export const valueTable = (size) => ({
   columns: [
-    ["Attribute", (row) => `${row.attribute}: ${row.value}`],
+    ["Attribute", (row) => `${row.attribute}: ${row.value}`, "wide"],
     ["Members", (row) => `${number(row.members)} of ${number(size)}`, "right"],
     ["In the whole graph", (row) => `${number(row.all)} of ${number(names.length)}`, "right"],
   ],

@@ -123,7 +123,7 @@ function communityView(text) {
   const style = { at: parts.length > 1 ? finer : level };
   return [
     `Community ${text}${levels.length > 1 ? ` of level ${level.number}` : ""}`,
-    level.doubt && warning("At this level: ", level.doubt),
+    level.doubt && warning(level.doubt, levels.length > 1 && ` This is the verdict on level ${level.number}.`),
     figures({
       nodes: number(level.size[rank]),
       "of their edge weight inside": percent(level.inside[rank]),
