@@ -24,10 +24,10 @@ from silencer.measurer.regression import LogRatio
 from silencer.measurer.shares import calibration, saturated
 
 # The first fit has the false nodes among its real ones, and the second weighs them down.
-_RIDGES = 10.0, 5.0
+_RIDGES = 10.0, 2.0
 # Decoys with many partners score nearly alike. A false node differs from them a little more than
-# that, as it is part of the graph, so their spread is taken to be at least this.
-_LEAST_SPREAD = 0.8
+# that, as it is part of the graph, so at these degrees their spread is at least this.
+_LEAST_SPREAD = (16, 48), (0.8, 1.3)
 # In spreads below the decoys' median: a node above the first bound looks like a decoy, and one
 # below the second is clearly real.
 _LIKE_DECOYS, _CLEARLY_REAL = 1.5, 3.0
@@ -159,7 +159,7 @@ class _Fitted:
         for b, band in enumerate(bands):
             decoys = np.take_along_axis(scores, band.decoys, axis=1)
             centre = np.median(decoys, axis=1, keepdims=True)
-            spread = decoys.std(axis=1, keepdims=True).clip(_LEAST_SPREAD)
+            spread = decoys.std(axis=1, keepdims=True).clip(np.interp(band.degree, *_LEAST_SPREAD))
             standard[:, band.nodes] = z = (scores[:, band.nodes] - centre) / spread
             shares[:, b] = (_excess(z) / _excess((decoys - centre) / spread).clip(0.3)).clip(0, 1)
             real = len(band.nodes) * (1 - shares[:, b]).clip(0.5) + 3

@@ -102,7 +102,8 @@ def _closeness(lists: csr_array, n: int, rng: np.random.Generator) -> Iterator[A
     """
     size, degree = lists.shape[0], np.diff(lists.indptr).astype(np.float32)
     folds, shares = rng.integers(_FOLDS, size=size), degree[:n] / degree[:n].sum()
-    X = rng.random((size, _FOLDS * _DIMENSIONS), np.float32)
+    # All folds start alike, so that a node's features hardly depend on its fold.
+    X = np.tile(rng.random((size, _DIMENSIONS), np.float32), _FOLDS)
     for step in range(1, _STEPS[-1] + 1):
         # Without their mean, the vectors cannot all become the same.
         over_rows(_send, size, 4 * X.size, _by_fold(X), _by_fold(shares @ X[:n])[0], folds)
