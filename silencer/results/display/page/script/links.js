@@ -21,7 +21,11 @@ export const caption = (rank, at = level) => (isPlaced(rank, at) ? `C${label(ran
 export function chip(rank, at = level) {
   const [href, title] = [to(["community", label(rank, at)], at), `community ${label(rank, at)}`];
   const style = `--colour:${colour(rank, at)}`;
-  return html("a", { href, class: "chip", style, title, "aria-label": title }, caption(rank, at));
+  return html(
+    "a",
+    { href, class: "chip", style, title: `${title} of level ${at.number}`, "aria-label": title },
+    caption(rank, at),
+  );
 }
 
 export const attributeTexts = (node, columns = attributes) =>

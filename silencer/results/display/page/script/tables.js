@@ -88,9 +88,8 @@ export const suspectNodeTable = () =>
   );
 
 function furtherReason({ node, rank }) {
-  if (!data.complete) return "Many of its edges go to that community.";
-  const there = neighboursOf(node).filter((other) => belongsTo(other, rank)).length;
-  return `That community has ${number(there)} of its ${number(degrees[node])} neighbours.`;
+  const there = number(neighboursOf(node).filter((other) => belongsTo(other, rank)).length);
+  return ["Also in ", chip(rank), data.complete && `, as are ${there} of its ${number(degrees[node])} neighbours`, "."];
 }
 
 export const furtherTable = () => ({
@@ -100,7 +99,6 @@ export const furtherTable = () => ({
       (row) => [placed(row.node), reasonNote(furtherReason(row), ["node", row.node], `Show ${names[row.node]}`)],
       "wide",
     ],
-    ["Also in", (row) => chip(row.rank), "right"],
     ["Strength", (row) => row.strength.toFixed(2), "right"],
   ],
   record: (row) => nodeRecord(row.node, { also_in: label(row.rank), strength: row.strength }),
