@@ -80,11 +80,13 @@ def tab(request, unavailable, downloads):
         yield tab
 
 
+# Playwright can imitate print, touch and a reader without scripts, and read CPU time, only there.
+in_chromium = pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+
+
 @pytest.fixture
 def chromium(tab):
     browser = tab.context.browser
-    if browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium can be made to imitate this")
     yield browser
     for context in set(browser.contexts) - {tab.context}:
         context.close()
@@ -372,6 +374,7 @@ def test_it_fits_a_phone(visit):
         assert tab.locator(".around text").last.bounding_box()["height"] > 11
 
 
+@in_chromium
 def test_print_starts_at_the_first_row_and_names_the_network(chromium, page, result):
     tab = chromium.new_page()
     tab.goto(f"{page}#suspects=2&level=0&open=community-0&open.members=2")
@@ -388,6 +391,7 @@ def test_print_starts_at_the_first_row_and_names_the_network(chromium, page, res
     expect(listing(tab, "suspects").locator(".count")).to_contain_text("21–")
 
 
+@in_chromium
 def test_a_finger_goes_from_a_community_to_a_member_and_back(chromium, page, result):
     phone = chromium.new_page(viewport=PHONE, has_touch=True, is_mobile=True)
     phone.goto(page)
@@ -398,6 +402,7 @@ def test_a_finger_goes_from_a_community_to_a_member_and_back(chromium, page, res
     expect(phone.locator("#subject")).to_contain_text("Community 0")
 
 
+@in_chromium
 def test_without_scripts_the_summary_reads(chromium, page, result):
     plain = chromium.new_page(java_script_enabled=False)
     plain.goto(page)
@@ -437,6 +442,7 @@ def test_two_hundred_thousand_edges_are_all_in_a_small_file(visit, large_page):
     expect(tab.locator("#details h3").last).to_have_text("Neighbours (5)")
 
 
+@in_chromium
 def test_two_hundred_thousand_edges_are_ready_within_two_seconds(chromium, large_page):
     """In CPU time, which a busy machine does not stretch."""
     tab = chromium.new_page()
