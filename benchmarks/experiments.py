@@ -19,6 +19,7 @@ OTHERS = [
     *("modularity", "n_communities", "decoder_error", "encoder_error"),
     *("edge_auc", "weight_auc", "degree_auc"),
     *("missing_auc", "onmi", "partition_cover_f1"),
+    *("node_auc", "node_ap", "nodes_flagged", "node_edges_flagged", "node_edges_share"),
 ]
 
 _WITH_DECOYS = "method=silencer measurer=decoys"
@@ -30,6 +31,12 @@ SWEEPS = {
     "measurers": [""],
     "missing": [""],
     "overlap": [""],
+    "kinds": [""],
+    "attacks": [""],
+    "nodes": [
+        "",
+        "k=classes noise=spam method=silencer,danmf measurer=loss,decoys",
+    ],
     "table2": ["", _WITH_DECOYS],
     "table3": [""],
     "table4": ["", _WITH_DECOYS],
@@ -45,6 +52,7 @@ SWEEPS = {
 }
 REFERENCES = {"real": "auto", "robustness": "auto", "attributed": "auto", "measurers": "danmf"}
 REFERENCES |= {"missing": "auto", "overlap": "auto"}
+REFERENCES |= {"kinds": "auto", "attacks": "auto", "nodes": "auto"}
 
 
 def run(name: str) -> None:

@@ -14,12 +14,10 @@ from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.progress import Progress
 from silencer.measurer.evidence import at_ends
+from silencer.measurer.nodes import WORTH_REMOVING
 from silencer.results.findings import SUSPECT
 from silencer.results.level import Level
 from silencer.results.result import Result
-
-# Suspects with a smaller share of the edges are only silenced, which saves measuring again.
-_LEAST_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +32,9 @@ class Removal:
 
     @classmethod
     def of(cls, graph: Graph, node_noise: Array) -> "Removal | None":
-        """None if there is too little to take out."""
+        """None if there is so little to take out that silencing it will do."""
         A = graph.sparse("auto")
-        if np.diff(A.indptr) @ (node_noise > SUSPECT) < _LEAST_SHARE * A.nnz / 2:
+        if np.diff(A.indptr) @ (node_noise > SUSPECT) < WORTH_REMOVING * A.nnz / 2:
             return None
         i, j, weights = edge_list(A)
         noise = at_ends(node_noise, i, j)

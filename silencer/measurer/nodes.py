@@ -14,9 +14,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from silencer.core.adjacency import Array
+from silencer.core.graph import from_edges
 from silencer.core.metrics import auc
 from silencer.measurer.bands import Band, bands_of
-from silencer.measurer.evidence import Evidence
+from silencer.measurer.evidence import SUSPECT, Evidence
 from silencer.measurer.marks import mark_evidence
 from silencer.measurer.partners import CLOSENESS, LIFTS, describe_nodes
 from silencer.measurer.paths import REACH
@@ -32,7 +33,8 @@ _LEAST_SPREAD = (16, 48), (0.8, 1.3)
 # below the second is clearly real.
 _LIKE_DECOYS, _CLEARLY_REAL = 1.5, 3.0
 # The real nodes between those bounds have a tail above the first. It holds this many times as many.
-_TAIL = 0.8
+# It is longer in a two-mode graph, where there are all grades from special words to common ones.
+_TAIL, _TWO_MODE_TAIL = 0.8, 1.3
 # Each of these pairs is where a share begins to be believed, and where it is believed in full.
 # The share of the real nodes that is clearly real:
 _POWER = 0.5, 0.8
@@ -52,6 +54,8 @@ _NEARLY_ALL, _UNDECIDED = 0.8, 0.45
 # Paths are far more than a decoy's from this many standard deviations on. Those are widened by the
 # first of these two, or by the second where the paths of a hub are only sampled.
 _FAR, _LIFT_ERROR = 3.5, (0.01, 0.12)
+#: Suspects with a smaller share of the edges are not worth measuring the graph again for.
+WORTH_REMOVING = 0.01
 
 
 class NodeScores(NamedTuple):
@@ -63,16 +67,39 @@ class NodeScores(NamedTuple):
 
 
 def score_nodes(evidence: Evidence, rows: Array | None, rng: np.random.Generator) -> NodeScores:
-    """`rows` are the nodes' embedded attributes. The sides of a two-mode graph are judged apart."""
+    """`rows` are the nodes' embedded attributes.
+
+    In a two-mode graph, false nodes on one side make the other side's real nodes look false. So
+    the side with the surer suspects is believed, and the other is judged again without those.
+    """
+    first, sides, A = _judged(evidence, rows, rng), evidence.describer.sides, evidence.describer.A
+    p = first.probability
+    if sides is None or np.diff(A.indptr) @ (p > SUSPECT) < WORTH_REMOVING * A.nnz / 2:
+        return first
+    sure = np.bincount(sides, p * (p > SUSPECT), 2) / (np.bincount(sides, p > SUSPECT, 2) + 1e-9)
+    believed = sides == sure.argmax()
+    (i, j, _, _), gone = evidence.edges.pairs, believed & (p > SUSPECT)
+    kept = ~(gone[i] | gone[j])
+    edges = i[kept], j[kept], evidence.marks.weights[kept]
+    rest = from_edges(len(p), *edges)
+    if not (sides[edges[0]] != sides[edges[1]]).any():
+        return first
+    second = _judged(Evidence.of(rest, edges, rng, sides), rows, rng)
+    drivers = {k: np.where(believed, x, second.drivers.get(k, 0)) for k, x in first.drivers.items()}
+    return NodeScores(np.where(believed, p, second.probability), drivers)
+
+
+def _judged(evidence: Evidence, rows: Array | None, rng: np.random.Generator) -> NodeScores:
+    """One pass, in which each side of a two-mode graph has its own model."""
     A = evidence.describer.A
     by_side, twins, decoys = bands_of(A, evidence.describer.sides, rng)
     kinds, features = describe_nodes(evidence, rows, twins, decoys, rng)
     marks, degree = evidence.marks_of_nodes(), np.diff(A.indptr)
-    probability = np.zeros(len(degree))
+    probability, tail = np.zeros(len(degree)), _TAIL if len(by_side) == 1 else _TWO_MODE_TAIL
     drivers: dict[str, Array] = {}
     for bands, others in zip(by_side, by_side[::-1], strict=True):
         nodes = np.concatenate([band.nodes for band in bands])
-        p, parts = _score(bands, kinds, features, marks)
+        p, parts = _score(bands, kinds, features, marks, tail)
         possible = sum(len(band.nodes) for band in others)
         no_choice = (degree[nodes] == 1) | (degree[nodes] > _NEARLY_ALL * possible)
         probability[nodes] = p[nodes] * np.where(no_choice, _UNDECIDED, 1)
@@ -83,7 +110,11 @@ def score_nodes(evidence: Evidence, rows: Array | None, rng: np.random.Generator
 
 
 def _score(
-    bands: Sequence[Band], kinds: Sequence[str], features: Array, marks: dict[str, Array]
+    bands: Sequence[Band],
+    kinds: Sequence[str],
+    features: Array,
+    marks: dict[str, Array],
+    tail: float,
 ) -> tuple[Array, dict[str, Array]]:
     """The probabilities, and what the attributes and each mark add to the log ratios."""
     sample = np.concatenate([band.sample for band in bands])
@@ -99,7 +130,7 @@ def _score(
     for ridge in _RIDGES:
         weight = np.append(1 - p[sample], weights)
         models = [LogRatio.of_cases(x, is_decoy, weight, ridge) for x in cases]
-        fitted = _Fitted.of(bands, np.array([model(features) for model in models]), belief)
+        fitted = _Fitted.of(bands, np.array([model(features) for model in models]), belief, tail)
         p = fitted.probability(np.zeros(len(p)), resembles)
 
     parts, added = {}, np.zeros(len(p))
@@ -154,14 +185,15 @@ class _Fitted:
     common: Array
 
     @classmethod
-    def of(cls, bands: Sequence[Band], scores: Array, belief: float) -> "_Fitted":
+    def of(cls, bands: Sequence[Band], scores: Array, belief: float, tail: float) -> "_Fitted":
         standard, (shares, power) = np.zeros_like(scores), np.empty((2, 2, len(bands)))
         for b, band in enumerate(bands):
             decoys = np.take_along_axis(scores, band.decoys, axis=1)
             centre = np.median(decoys, axis=1, keepdims=True)
             spread = decoys.std(axis=1, keepdims=True).clip(np.interp(band.degree, *_LEAST_SPREAD))
             standard[:, band.nodes] = z = (scores[:, band.nodes] - centre) / spread
-            shares[:, b] = (_excess(z) / _excess((decoys - centre) / spread).clip(0.3)).clip(0, 1)
+            room = _excess((decoys - centre) / spread, tail).clip(0.3)
+            shares[:, b] = (_excess(z, tail) / room).clip(0, 1)
             real = len(band.nodes) * (1 - shares[:, b]).clip(0.5) + 3
             power[:, b] = (z < -_CLEARLY_REAL).sum(axis=1) / real
 
@@ -199,7 +231,7 @@ class _Fitted:
         return p
 
 
-def _excess(z: Array) -> Array:
+def _excess(z: Array, tail: float) -> Array:
     """The share of each row that looks like decoys, less what is only the real nodes' tail."""
     like = z > -_LIKE_DECOYS
-    return like.mean(axis=1) - _TAIL * ((z > -_CLEARLY_REAL) & ~like).mean(axis=1)
+    return like.mean(axis=1) - tail * ((z > -_CLEARLY_REAL) & ~like).mean(axis=1)

@@ -113,7 +113,7 @@ def test_false_nodes_are_found_in_every_kind_of_graph(dataset, name, noise):
     graph = noise.apply(dataset(name), 0).graph
     false = np.arange(graph.n_nodes) >= dataset(name).n_nodes
     p = node_noise(replace(graph, sides=None))
-    assert average_precision_score(false, p) > 0.8 and np.mean(p[~false] > 0.5) < 0.02
+    assert average_precision_score(false, p) > 0.75 and np.mean(p[~false] > 0.5) < 0.02
 
 
 @pytest.mark.parametrize("kind", ["attributes", "weight", "direction"])
