@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, average_precision_score, roc_au
 import silencer
 from silencer import cli
 from silencer.auto import Auto
+from silencer.baselines.node_scores import Participation
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.io.write import write_edge_list
 from silencer.measurer import Decoys
@@ -113,7 +114,9 @@ def test_false_nodes_are_found_in_every_kind_of_graph(dataset, name, noise):
     graph = noise.apply(dataset(name), 0).graph
     false = np.arange(graph.n_nodes) >= dataset(name).n_nodes
     p = node_noise(replace(graph, sides=None))
-    assert average_precision_score(false, p) > 0.75 and np.mean(p[~false] > 0.5) < 0.02
+    rival = run_method(Participation(), graph, None, 0).node_noise
+    assert average_precision_score(false, p) > max(average_precision_score(false, rival), 0.6)
+    assert np.mean(p[~false] > 0.5) < 0.02
 
 
 @pytest.mark.parametrize("kind", ["attributes", "weight", "direction"])
