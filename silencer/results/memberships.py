@@ -16,7 +16,8 @@ from silencer.results.findings import SUSPECT, Findings
 
 # The most that a node's chance of joining any community by luck may be.
 _SIGNIFICANCE = 0.05
-# A node needs this share of the edges that an average member has in the community.
+# A node needs this share of the edge weight that it has in its own community, and of that which an
+# average member has in the other.
 _LEAST_SHARE = 0.4
 # Edges to a community's new members count in the next round.
 _ROUNDS = 3
@@ -56,34 +57,40 @@ def _extended(result: Findings) -> csr_array:
     labels, A = np.asarray(result.labels), result.given_graph().sparse("memberships")
     n, partition = len(labels), partition_cover(labels)
     if (noise := result.edge_noise) is not None:
-        A = from_edges(n, *(ends[noise.data <= SUSPECT] for ends in noise.coords))
-    if partition.shape[1] < 2:
-        return partition
+        A = A * from_edges(n, noise.row, noise.col, noise.data <= SUSPECT)
     own, degree = np.zeros(n, np.int32), np.diff(A.indptr)
     own[labels >= 0] = partition.indices
     i, j = np.arange(n, dtype=np.int32).repeat(degree), A.indices
-    leaves = labels[i] != labels[j]
-    inside = np.bincount(own[i[~leaves]], minlength=partition.shape[1])
-    least = np.maximum(_LEAST_SHARE * inside / partition.sum(axis=0), 2)
-    leaves &= labels[i] >= 0
-    i, j, cover = i[leaves], j[leaves], partition
+    inside = labels[i] == labels[j]
+    at_home = np.bincount(i[inside], A.data[inside], n)
+    of_members = at_home @ partition / partition.sum(axis=0)
+    leaving = ~inside & (labels[i] >= 0)
+    i, j, cover = i[leaving], j[leaving], partition
     for _ in range(_ROUNDS if len(i) else 0):
         # An edge to a node that has joined one's own community needs no other explanation.
-        open_ = cover[j, own[i]] == 0
-        trials = np.bincount(i[open_], minlength=n)
-        starts = np.append(0, trials.cumsum())
-        counts = (csr_array((np.ones(starts[-1]), j[open_], starts), (n, n)) @ cover).tocoo()
-        enough = counts.data >= least[counts.col]
-        nodes, others, edges = counts.row[enough], counts.col[enough], counts.data[enough]
-        volume = degree @ cover
-        chance = np.minimum(volume[others] / np.maximum(A.nnz - volume[own[nodes]], 1), 1)
-        joins = bdtrc(edges - 1, trials[nodes], chance) * len(volume) < _SIGNIFICANCE
-        if not joins.any():
+        unexplained = cover[j, own[i]] == 0
+        nodes, others = _beyond_chance(i[unexplained], j[unexplained], cover, degree, own)
+        if not len(nodes):
             break
-        cover = partition + csr_array(
-            (np.ones(joins.sum()), (nodes[joins], others[joins])), cover.shape
-        )
+        weights = (A[nodes] @ cover)[np.arange(len(nodes)), others]
+        joins = weights >= _LEAST_SHARE * np.maximum(at_home[nodes], of_members[others])
+        further = np.ones(joins.sum()), (nodes[joins], others[joins])
+        cover = partition + csr_array(further, cover.shape)
     return cover
+
+
+def _beyond_chance(
+    i: Array, j: Array, cover: csr_array, degree: Array, own: Array
+) -> tuple[Array, Array]:
+    """The nodes i, and the communities in which too many of their edges (i, j) end. i is sorted."""
+    n, volume = len(degree), degree @ cover
+    trials = np.bincount(i, minlength=n)
+    edges = csr_array((np.ones(len(j)), j, np.append(0, trials.cumsum())), (n, n))
+    counts = (edges @ cover).tocoo()
+    nodes, others, hits = (x[counts.data >= 2] for x in (counts.row, counts.col, counts.data))
+    chance = np.minimum(volume[others] / np.maximum(degree.sum() - volume[own[nodes]], 1), 1)
+    too_many = bdtrc(hits - 1, trials[nodes], chance) * len(volume) < _SIGNIFICANCE
+    return nodes[too_many], others[too_many]
 
 
 def _shares(result: Findings, cover: csr_array, nodes: Array, columns: Array) -> Array:
