@@ -7,8 +7,10 @@ The other cells keep their tests against the reference, even if that is among th
 
 import subprocess
 import sys
+from io import StringIO
 
-from experiments import SWEEPS, cells
+import pandas as pd
+from experiments import REFERENCES, SWEEPS, cells
 from stored import KEY, RESULTS, load
 
 
@@ -19,10 +21,12 @@ def refresh(methods: str, name: str) -> None:
         others = [word for word in words if not word.startswith("method=")]
         if words == others or f"method={methods}" in words:
             subprocess.run([sys.executable, *common.split(), *others], check=True)
-    saved, new = load(name).set_index(KEY), cells(name).round(4)
+    REFERENCES[name] = methods.split(",")[0]  # the usual one may have no runs in this store
+    saved = load(name, str).set_index(KEY)
+    new = pd.read_csv(StringIO(cells(name).round(4).to_csv()), dtype=str).set_index(KEY)
     scores = [column for column in new if column in saved and not column.endswith("_test")]
-    saved.loc[new.index, scores] = new[scores].astype(float)
-    saved.convert_dtypes().to_csv(RESULTS / f"{name}.csv")
+    saved.loc[new.index, scores] = new[scores]
+    saved.to_csv(RESULTS / f"{name}.csv")
 
 
 if __name__ == "__main__":
