@@ -169,3 +169,10 @@ def test_data_sets_have_their_groups(dataset, name, shape):
     graph = dataset(name)
     assert graph.cover.shape == shape
     assert np.array_equal(graph.truth >= 0, graph.cover.sum(axis=1) == 1)
+
+
+def test_a_table_about_other_nodes_is_not_taken_for_lists_of_groups(tmp_path):
+    (tmp_path / "edges.csv").write_text("from,to\n1,2\n2,3\n3,1\n3,4\n")
+    (tmp_path / "truth.csv").write_text("name,sex,2\nAda,F,1\nBo,F,3\nCy,M,4\n")
+    with pytest.raises(silencer.InputError):
+        silencer.read_graph(tmp_path / "edges.csv", truth=tmp_path / "truth.csv")

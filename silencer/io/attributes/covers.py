@@ -36,6 +36,8 @@ def with_listed_groups(graph: Graph, file: Path, options: Options) -> Graph | No
     first, known = np.diff(lines, prepend=-1) > 0, places >= 0
     if not known[lines == 0].any() and widths.max() == widths[0] == np.median(widths):
         return None  # a header, above rows of its own width
+    if known[first].mean() < known.mean() / 2:
+        return None  # a table about other nodes, some of whose values equal names by accident
     # The lines of a table name their nodes first, and few others by accident.
     if len(np.unique(places[known & ~first])) > len(np.unique(places[known & first])):
         return covered(graph, places, lines)
