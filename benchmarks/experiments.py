@@ -20,6 +20,7 @@ OTHERS = [
     *("edge_auc", "weight_auc", "degree_auc"),
     *("missing_auc", "onmi", "partition_cover_f1"),
     *("node_auc", "node_ap", "nodes_flagged", "node_edges_flagged", "node_edges_share"),
+    "noise_share",
 ]
 
 _WITH_DECOYS = "method=silencer measurer=decoys"
@@ -36,6 +37,7 @@ SWEEPS = {
     "nodes": [
         "",
         "k=classes noise=spam method=silencer,danmf measurer=loss,decoys",
+        "k=classes noise=none method=silencer",
     ],
     "table2": ["", _WITH_DECOYS],
     "table3": [""],

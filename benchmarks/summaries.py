@@ -108,6 +108,57 @@ def on_request() -> pd.DataFrame:
     return load("on_request", dtype=str)
 
 
+def kinds(name: str) -> pd.DataFrame:
+    """Each method's ARI and, if it scores false edges, its AUC and the share that it estimates."""
+    cells = load(name).set_index([*CELL, "method"])
+    texts = digits(cells[["ari", "edge_auc", "noise_share"]])
+    full = texts.agg(" / ".join, axis=1).where(cells.edge_auc.notna(), texts.ari)
+    table = full.unstack("method", fill_value="–", sort=False).rename(columns="`{}`".format)
+    return table.rename(index=NOISES).reset_index(names=["Network", "Noise"])
+
+
+def _false_nodes(k_given: bool = False) -> pd.DataFrame:
+    cells = load("nodes").query("k_given == @k_given")
+    by_degree = cells.noise.str.contains("targets=degree")
+    names = cells.noise.str.split().str[0].mask(by_degree, "spam_degree")
+    return cells.assign(noise="`" + names + "`", method="`" + cells.method + "`")
+
+
+def node_precision() -> pd.DataFrame:
+    table = _false_nodes().pivot_table("node_ap", "noise", "method", sort=False)
+    return digits(table).reset_index(names="Noise")
+
+
+def node_networks() -> pd.DataFrame:
+    """The average precision and the ARI of auto."""
+    cells = _false_nodes().query("method == '`auto`'").set_index(CELL)
+    texts = digits(cells[["node_ap", "ari"]]).agg(" / ".join, axis=1).str.removeprefix("– / ")
+    return texts.unstack("noise", sort=False).reset_index(names="Network")
+
+
+def node_effects() -> pd.DataFrame:
+    means = _false_nodes().groupby(["method", "noise"], sort=False).mean(numeric_only=True)
+    titles = {
+        "ari": "ARI",
+        "nodes_flagged": "Nodes flagged",
+        "node_edges_flagged": "False nodes' edges flagged",
+        "node_edges_share": "Their share of the edges",
+        "noise_share": "Estimated share",
+    }
+    table = means.loc["`auto`", list(titles)].rename(columns=titles)
+    table.insert(1, "Leiden's ARI", means.loc["`degree`", "ari"])
+    return digits(table).reset_index(names="Noise")
+
+
+def node_silencing() -> pd.DataFrame:
+    cells = _false_nodes(k_given=True)
+    cells["method"] += cells.noise.map({"`none`": " on the clean graph", "`spam`": ""})
+    table = cells.pivot_table("ami", "dataset", "method", sort=False)
+    table.loc["Mean"] = table.mean()
+    table.loc["Against `danmf`"] = table.loc["Mean"] / table.loc["Mean", "`danmf`"]
+    return digits(table).reset_index(names="Network")
+
+
 def paper_scores(*experiments: str) -> pd.DataFrame:
     """Each NMI that the paper prints in these tables, with ours as `faithful` and as `tuned`."""
     key, parts = [*CELL, "method"], []
@@ -148,3 +199,5 @@ def speed(*groups: str) -> pd.DataFrame:
 
 TABLES = {t.__name__: t for t in (accuracy, attributed, measurers, reproduction)} | {"speed": speed}
 TABLES |= {t.__name__: t for t in (missing, overlap, on_request)}
+TABLES |= {t.__name__: t for t in (kinds, node_precision, node_networks, node_effects)}
+TABLES |= {"node_silencing": node_silencing}

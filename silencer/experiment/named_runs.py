@@ -158,6 +158,10 @@ def own_metrics(runs: pd.DataFrame, experiment: str) -> list[str]:
     own = {
         "missing": ["missing_precision", "missing_auc"],
         "overlap": ["cover_f1", "onmi", "partition_cover_f1"],
+        "nodes": [
+            *("node_ap", "node_auc", "ari", "ami", "noise_share"),
+            *("nodes_flagged", "node_edges_flagged", "node_edges_share"),
+        ],
     }
     return [name for name in own.get(experiment, []) if metric(runs, name).count()]
 

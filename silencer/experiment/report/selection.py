@@ -32,6 +32,8 @@ METRICS = {
     "decoder_error": Metric("Decoder error", -1, 4),
     "encoder_error": Metric("Encoder error", -1, 4),
     "edge_auc": Metric("AUC of the edge probabilities for false edges"),
+    "node_ap": Metric("Average precision of the node scores for false nodes"),
+    "node_auc": Metric("AUC of the node scores for false nodes"),
     "missing_precision": Metric("Removed edges among as many suggestions"),
     "missing_auc": Metric("AUC of the suggestions' scores for removed edges"),
     "cover_f1": Metric("Best-match F1 with overlapping groups"),
@@ -43,12 +45,15 @@ METRICS = {
 _ON_REQUEST = {
     "modularity_clean": Metric("Modularity on the clean graph"),
     "partition_cover_f1": Metric("Best-match F1 of the partition alone"),
+    "nodes_flagged": Metric("Share of the nodes that is suspect", 0),
+    "node_edges_flagged": Metric("Share of the false nodes' edges that is suspect", 0),
+    "node_edges_share": Metric("Share of the edges that false nodes have", 0),
     "clean_ami": Metric("AMI with the clean graph's partition"),
     "clean_ari": Metric("ARI with the clean graph's partition"),
     "clean_f1": Metric("Pairwise F1 with the clean graph's partition"),
 }
 _COMPARED: tuple[str, ...] = ("nmi", "ami", "ari", "modularity", "clean_nmi", "edge_auc")
-_COMPARED += ("missing_precision", "missing_auc", "cover_f1", "onmi")
+_COMPARED += ("missing_precision", "missing_auc", "cover_f1", "onmi", "node_ap", "node_auc")
 _SENSES = {"max": 1, "min": -1}
 _PAPER_TABLES = re.compile(r"table[2-7](_paper)?")
 
