@@ -64,7 +64,7 @@ def at_suspect_nodes(result: Findings, edges: EdgeTable, threshold: float = SUSP
 
 
 def edge_table(result: Findings) -> EdgeTable:
-    """Every linked pair with its evidence. Scored ones have a reason, the most suspect first."""
+    """Every linked pair with its evidence. Scored ones come the most suspect first."""
     noise = result.edge_noise
     if noise is None:
         sources, targets, _ = edge_list(result.given_graph().sparse("a table of edges"))
@@ -73,14 +73,25 @@ def edge_table(result: Findings) -> EdgeTable:
     sentences: list[str] = []
     if result.graph is not None and noise.nnz:
         columns |= _evidence(result, noise.row, noise.col)
-        directions = _directions(result.graph, noise.row, noise.col)
-        facts = columns | directions
-        facts["suspect_end"] = at_suspect_nodes(result, EdgeTable(noise.row, noise.col, {}, []))
-        if (sides := _sides(result.graph)) is not None:
-            facts["same_side"] = sides[noise.row] == sides[noise.col]
-        columns["reason"], sentences = reasons(facts, result.edge_drivers)
-        columns |= directions
+        context = _context(result)
+        columns["reason"], sentences = reasons(columns | context, result.edge_drivers)
+        if "both_ways" in context:
+            columns["both_ways"] = context["both_ways"]
     return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
+
+
+def suspects_reasons(result: Findings, partitions: list[Array]) -> list[list[str]]:
+    """For each of these partitions, the reasons for the suspect edges, the most suspect first."""
+    noise = result.edge_noise
+    if noise is None or not (count := (noise.data > SUSPECT).sum()):
+        return [[] for _ in partitions]
+    facts = {"noise_probability": noise.data} | _evidence(result, noise.row, noise.col)
+    facts, suspects, found = facts | _context(result), _ranking(result)[:count], []
+    for labels in partitions:
+        facts["between_communities"] = _between(labels, noise.row, noise.col)
+        positions, sentences = reasons(facts, result.edge_drivers)
+        found.append([sentences[position] for position in positions[suspects].tolist()])
+    return found
 
 
 def arc_table(result: Findings) -> EdgeTable:
@@ -113,22 +124,32 @@ def _evidence(result: Findings, sources: Array, targets: Array) -> Columns:
     )
 
     A, labels = result.given_graph().sparse("a table of edges"), np.asarray(result.labels)
-    degree, ours, theirs = np.diff(A.indptr), labels[sources], labels[targets]
+    degree = np.diff(A.indptr)
     columns = {
         "weight": A[sources, targets],
         "source_degree": degree[sources],
         "target_degree": degree[targets],
         "shared_neighbours": shared_neighbours(A, sources, targets),
-        "between_communities": (ours != theirs) & (ours >= 0) & (theirs >= 0),
+        "between_communities": _between(labels, sources, targets),
         "bridge": are_bridges(A, sources, targets),
     }
     return columns if result.edge_likeness is None else columns | {"likeness": result.edge_likeness}
 
 
-def _directions(graph: Graph, sources: Array, targets: Array) -> Columns:
-    if (arcs := graph.arcs) is None:
-        return {}
-    return {"both_ways": (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)}
+def _between(labels: Array, sources: Array, targets: Array) -> Array:
+    ours, theirs = labels[sources], labels[targets]
+    return (ours != theirs) & (ours >= 0) & (theirs >= 0)
+
+
+def _context(result: Findings) -> Columns:
+    """What the reasons need to know of the scored edges, besides their evidence."""
+    graph, (sources, targets) = result.given_graph(), result.scored_edges().coords
+    facts = {"suspect_end": at_suspect_nodes(result, EdgeTable(sources, targets, {}, []))}
+    if (arcs := graph.arcs) is not None:
+        facts["both_ways"] = (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)
+    if (sides := _sides(graph)) is not None:
+        facts["same_side"] = sides[sources] == sides[targets]
+    return facts
 
 
 def _sides(graph: Graph) -> Array | None:

@@ -8,6 +8,7 @@ from silencer.core.adjacency import Array
 from silencer.core.errors import InputError
 from silencer.core.graph import Graph
 from silencer.io.attributes import sources
+from silencer.io.attributes.attach import is_copy
 from silencer.io.attributes.columns import KINDS, Column, read_column
 from silencer.io.attributes.encoding import encode
 
@@ -31,6 +32,12 @@ def own_columns(graph: Graph) -> list[Column]:
             except InputError:  # numbers with a few words among them
                 columns.append(read_column(table, place, "category", None))
     return [column for column in columns if column.kind in KINDS]
+
+
+def evidence_names(graph: Graph) -> list[str]:
+    """The attributes that could serve as evidence. The truth cannot."""
+    usable = (c for c in own_columns(graph) if not is_copy(c.values, graph.truth))
+    return list(dict.fromkeys(column.name.partition("[")[0] for column in usable))
 
 
 def describing(graph: Graph) -> tuple[csr_array | Array, Sequence[str] | None] | None:

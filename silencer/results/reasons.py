@@ -1,7 +1,8 @@
-"""One sentence for each edge and each node on why it may be noise.
+"""One sentence for each suspect edge and each suspect node on why it may be noise.
 
 The drivers choose the kinds of evidence that the sentence names, and the edge's plain columns
-supply the facts. A kind whose columns show nothing against the edge is left out.
+supply the facts. A kind whose columns show nothing against the edge is left out. "They" are the
+edge's two nodes. What is not suspect has the empty sentence.
 """
 
 from collections.abc import Callable, Mapping
@@ -9,7 +10,6 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from silencer.core.adjacency import Array
-from silencer.core.wording import counted
 from silencer.results.findings import SUSPECT
 
 # A driver is named if it adds this much to the log odds, and this share of what the largest adds.
@@ -19,9 +19,7 @@ _MOST_CLAUSES = 3
 # The driver of a fact that explains an edge by itself.
 _DECISIVE = np.float32(20)
 
-_UNREMARKABLE = "Nothing marks it as noise."
-_DIFFUSE = "No one fact stands out, but on the whole it looks like a random pair."
-_SOUND_NODE = "Nothing marks it as false."
+_DIFFUSE = "No one fact stands out, but on the whole they look like a random pair."
 _NODE_DRIVERS = {"attributes": "attributes", "weight": "edges' weights", "direction": "directions"}
 
 Facts = Mapping[str, Array]
@@ -43,26 +41,27 @@ def reasons(facts: Facts, drivers: Mapping[str, Array]) -> tuple[Array, list[str
         kinds = kinds | {"paths": _paths_between_sides}
         drivers["sides"] = _DECISIVE * facts["same_side"]
     clauses: list[str] = []
-    numbers = np.zeros((len(drivers), len(suspect)), np.int32)
+    numbers = np.zeros((len(drivers), suspect.sum()), np.int32)
     strength = np.zeros(numbers.shape, np.float32)
     for row, (kind, driver) in enumerate(drivers.items()):
         codes, words = kinds[kind](facts) if kind in kinds else _other(kind, facts)
+        codes, driver = codes[suspect], driver[suspect]
         said = (codes > 0) & (driver >= _LEAST)
         distinct, places = np.unique(codes[said], return_inverse=True)
         numbers[row, said], strength[row, said] = len(clauses) + 1 + places, driver[said]
         clauses += map(words, distinct.tolist())
 
     # A sentence's key has a digit for each of its clauses, the strongest first.
-    keys, base = np.zeros(len(suspect), np.int64), len(clauses) + 1
-    edges, floor = np.arange(len(suspect)), _LEAST_SHARE * strength.max(axis=0)
+    keys, base = np.zeros(suspect.sum(), np.int64), len(clauses) + 1
+    edges, floor = np.arange(len(keys)), _LEAST_SHARE * strength.max(axis=0)
     for _ in range(min(_MOST_CLAUSES, len(drivers))):
         best = strength.argmax(axis=0)
         keys = np.where(strength[best, edges] > floor, keys * base + numbers[best, edges], keys)
         strength[best, edges] = 0
-    keys[(keys == 0) & suspect] = -1
-    distinct = np.unique(keys)
-    sentences = [_sentence(key, clauses) for key in distinct.tolist()]
-    return np.searchsorted(distinct, keys).astype(np.int32), sentences
+    distinct, places = np.unique(keys, return_inverse=True)
+    positions = np.zeros(len(suspect), np.int32)
+    positions[suspect] = 1 + places
+    return positions, ["", *(_sentence(key, clauses) for key in distinct.tolist())]
 
 
 def node_reasons(
@@ -70,7 +69,7 @@ def node_reasons(
 ) -> tuple[Array, list[str]]:
     """As `reasons`, for the nodes."""
     suspects, positions = np.flatnonzero(probability > SUSPECT), np.zeros(len(degree), np.int32)
-    sentences = {_SOUND_NODE: 0}
+    sentences = {"": 0}
     for node in suspects.tolist():
         further = [_NODE_DRIVERS.get(kind, kind) for kind, x in drivers.items() if x[node] > _LEAST]
         text = f"Its {degree[node]:,} partners are as unrelated as random nodes"
@@ -85,8 +84,8 @@ def _listed(parts: list[str]) -> str:
 
 
 def _sentence(key: int, clauses: list[str]) -> str:
-    if key <= 0:
-        return _DIFFUSE if key else _UNREMARKABLE
+    if not key:
+        return _DIFFUSE
     parts: list[str] = []
     while key:
         key, number = divmod(key, len(clauses) + 1)
@@ -98,31 +97,31 @@ def _sentence(key: int, clauses: list[str]) -> str:
 def _paths(facts: Facts) -> Clause:
     shared = facts["shared_neighbours"].astype(np.int64)
     ends = facts["source_degree"], facts["target_degree"]
-    # The sentence says how many neighbours the ends could share only if that is two or more.
-    low = np.maximum(np.minimum(*ends), 2)
+    low = np.minimum(*ends)
     overlap = shared / np.sqrt(ends[0].astype(np.float32) * ends[1])
     base = int(low.max()) + 1
 
     def words(code: int) -> str:
         count, degree = divmod(code, base)
-        some = f"only {counted(count, 'neighbour')}" if count else "no neighbour"
-        return f"its ends share {some}" + f" out of a possible {degree - 1:,}" * (degree > 2)
+        if not count:
+            return "they have no neighbour in common"
+        return f"they have few neighbours in common ({count:,} of a possible {degree - 1:,})"
 
     few = (shared == 0) | ((overlap < np.median(overlap)) & (shared < low - 1))
-    return np.where(few, shared * base + low, 0), words
+    return np.where(few, shared * base + np.where(shared, low, 1), 0), words
 
 
 def _paths_between_sides(facts: Facts) -> Clause:
     """Nodes of different sides never share a neighbour: their shortest detours have three steps."""
-    return (~facts["same_side"]).astype(np.int8), lambda _: "few paths of three steps join its ends"
+    return (~facts["same_side"]).astype(np.int8), lambda _: "few paths of three steps join them"
 
 
 def _sides(facts: Facts) -> Clause:
-    return _if(facts, "same_side"), lambda _: "it joins two nodes of the same side"
+    return _if(facts, "same_side"), lambda _: "they are on the same side"
 
 
 def _nodes(facts: Facts) -> Clause:
-    return _if(facts, "suspect_end"), lambda _: "one end is a suspect node"
+    return _if(facts, "suspect_end"), lambda _: "one of them is a suspect node"
 
 
 def _if(facts: Facts, name: str) -> Array:
@@ -137,45 +136,48 @@ def _degrees(facts: Facts) -> Clause:
     def words(code: int) -> str:
         degree, many = divmod(code, 2)
         if many:
-            return f"one end has as many as {degree:,} edges"
-        return "one end has no other edge" if degree == 1 else f"one end has only {degree:,} edges"
+            return f"one of them has as many as {degree:,} edges"
+        return f"one of them has {'no other edge' if degree == 1 else f'only {degree:,} edges'}"
 
     few, many = (low == 1) | (low < np.median(low)), high > np.median(high)
     return np.select([few, many], [2 * low, 2 * high + 1]), words
 
 
 def _communities(facts: Facts) -> Clause:
-    return facts["between_communities"].astype(np.int8), lambda _: "it joins two communities"
+    return _if(facts, "between_communities"), lambda _: "they are in different communities"
 
 
 def _weight(facts: Facts) -> Clause:
     weight = facts["weight"]
     ordered, middle = np.sort(weight), len(weight) // 2
     codes = np.select([weight < ordered[middle], weight > ordered[-middle - 1]], [1, 2])
-    words = {1: "its weight is low", 2: "its weight is high, like that of other doubtful edges"}
+    words = {
+        1: "the edge's weight is low",
+        2: "the edge's weight is high, like that of other doubtful edges",
+    }
     return codes, words.__getitem__
 
 
 def _direction(facts: Facts) -> Clause:
     one_way = ~facts.get("both_ways", np.ones(len(facts["weight"]), bool))
-    return one_way.astype(np.int8), lambda _: "it goes one way only"
+    return one_way.astype(np.int8), lambda _: "the edge goes one way only"
 
 
 def _attributes(facts: Facts) -> Clause:
     likeness = facts.get("likeness", np.full(len(facts["weight"]), np.nan))
     known = likeness[~np.isnan(likeness)]
     unlike = (likeness <= 0) | (likeness < (np.median(known) if len(known) else 0))
-    return unlike.astype(np.int8), lambda _: "the attributes are unlike"
+    return unlike.astype(np.int8), lambda _: "their attributes are unlike"
 
 
 def _ring(facts: Facts) -> Clause:
-    words = "it lies in a dense group whose members are no more alike than random nodes"
+    words = "they lie in a dense group whose members are no more alike than random nodes"
     return np.ones(len(facts["weight"]), np.int8), lambda _: words
 
 
 def _other(kind: str, facts: Facts) -> Clause:
     """A kind of evidence that an outside method has named."""
-    return np.ones(len(facts["weight"]), np.int8), lambda _: f"it is unusual in {kind}"
+    return np.ones(len(facts["weight"]), np.int8), lambda _: f"the edge is unusual in {kind}"
 
 
 _KINDS: dict[str, Callable[[Facts], Clause]] = {

@@ -71,7 +71,7 @@ def test_spammers_are_named_and_their_edges_are_counted_and_dropped(spammed, set
 
     at_suspects = flagged.to_numpy()[result.edges[["source", "target"]]].any(axis=1)
     assert (result.edges["noise_probability"][at_suspects] > 0.5).all()
-    assert result.edges["reason"][at_suspects].str.contains("ne end is a suspect node").all()
+    assert result.edges["reason"][at_suspects].str.contains("ne of them is a suspect node").all()
     assert result.noise_share == pytest.approx(3000 / graph.adjacency.nnz, rel=1 / 3)
     assert (result.cleaned().adjacency.sum(axis=1) == 0).tolist() == flagged.tolist()
 

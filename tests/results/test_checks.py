@@ -52,7 +52,7 @@ def test_a_new_kind_of_driver_is_named_in_the_reason(tmp_path):
     result = run_method(method(edge_noise=NOISE, edge_drivers=drivers), GRAPH, 2, 0)
     files.write_communities(result, tmp_path / "g.graphml")
     reason = nx.read_graphml(tmp_path / "g.graphml").edges["c", "d"]["reason"]
-    assert reason == result.edges["reason"][0] == "It is unusual in <age> & rank."
+    assert reason == result.edges["reason"][0] == "The edge is unusual in <age> & rank."
 
 
 @pytest.mark.parametrize(

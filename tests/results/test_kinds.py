@@ -96,7 +96,7 @@ def test_a_two_mode_result_has_sides_and_reasons_that_fit(declared, tmp_path):
 
     half[[0, 130], [4, 134]] = True
     edges = silencer.detect(Graph(graph.nodes, half | half.T, sides=graph.sides)).edges
-    strays = edges[edges["reason"] == "It joins two nodes of the same side."]
+    strays = edges[edges["reason"] == "They are on the same side."]
     assert sorted(zip(strays["source"], strays["target"], strict=True)) == [(0, 4), (130, 134)]
 
 

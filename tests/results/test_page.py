@@ -50,7 +50,7 @@ def test_small_graph_shows_every_node_and_marks_the_suspects():
     assert section(html, "drawing").count("<circle") == 20 + 4
     assert section(html, "drawing").count('class="suspect"') == 4
     assert re.findall(r"([\d.]+)%", section(html, "suspects")) == ["90"] * 4
-    assert section(html, "suspects").count("share no neighbour out of a possible 4.") == 4
+    assert section(html, "suspects").count("They have no neighbour in common.") == 4
     assert re.search("<bdi.*?>(.*?)<", section(html, "uncertain"))[1].startswith("&lt;script&gt;")
 
 

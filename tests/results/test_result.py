@@ -63,19 +63,21 @@ def test_a_reason_names_only_what_drove_the_score_and_is_true():
     paths, degrees, communities, weight, attributes = (drivers[kind][order] for kind in kinds)
     low = edges[["source_degree", "target_degree"]].min(axis=1)
     claims = {
-        "share no neighbour": (paths, edges.shared_neighbours == 0),
+        "no neighbour in common": (paths, edges.shared_neighbours == 0),
         "no other edge": (degrees, low == 1),
         "has only 3 edges": (degrees, low == 3),
-        "joins two communities": (communities, edges.between_communities),
+        "in different communities": (communities, edges.between_communities),
         "weight is low": (weight, edges.weight <= edges.weight.median()),
         "attributes are unlike": (attributes, edges.likeness < edges.likeness.median()),
     }
+    suspect = edges.noise_probability > 0.5
     strongest = pd.DataFrame([driver for driver, _ in claims.values()]).max()
     for words, (driver, holds) in claims.items():
         said = edges.reason.str.contains(words)
         assert (holds & (driver > 0))[said].all()
-        assert said[holds & (driver == strongest) & (driver > 1)].all()
-    assert edges.reason.str.fullmatch(r"[A-Z][^.]+\.").all() and edges.reason.nunique() > 15
+        assert said[suspect & holds & (driver == strongest) & (driver > 1)].all()
+    assert edges.reason[suspect].str.fullmatch(r"[A-Z][^.]+\.").all()
+    assert edges.reason.nunique() > 15 and set(edges.reason[~suspect]) == {""}
 
 
 def test_evidence_ranks_edges_of_equal_probability():
@@ -189,7 +191,9 @@ def test_the_files_hold_the_frames_and_the_command_says_what_print_does(tmp_path
     assert f"{result}\n" in capsys.readouterr().err and str(result).startswith("Found")
     for path, frame in (nodes, result.to_frame()), (edges, result.edges):
         frame = frame.astype({"reason": "str"})
-        pd.testing.assert_frame_equal(pd.read_csv(path), frame, check_dtype=False, atol=1e-4)
+        pd.testing.assert_frame_equal(
+            pd.read_csv(path, converters={"reason": str}), frame, check_dtype=False, atol=1e-4
+        )
 
 
 @pytest.mark.parametrize("suffix", ["graphml", "gexf"])

@@ -53,3 +53,12 @@ def test_a_graphs_own_attributes_describe_its_communities_and_change_nothing():
     assert not any(name.endswith(" x") for name in first.distinctive + second.distinctive)
     assert last.distinctive[:6] == [f"tag{i}=yes" for i in range(6)]
     assert last.description.endswith(f"tag3=yes (20 of 20) and {len(last.distinctive) - 4} more")
+
+
+def test_the_summary_suggests_only_attributes_that_could_be_evidence():
+    network = nx.ring_of_cliques(4, 8)
+    for node, known in network.nodes(data=True):
+        known |= {"club": f"club{node // 8}", "email": f"{node}@example.org", "x": node / 3}
+    assert "attributes ('club')" in str(silencer.detect(network))
+    for options in {"truth": "club"}, {"attributes": "club"}:
+        assert "--attributes" not in str(silencer.detect(network, **options))

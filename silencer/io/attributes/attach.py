@@ -134,7 +134,7 @@ def _encoded(
             columns.append(Column(title(table, i), _TRUTH))
         elif i != key and (i or table.names[0]):  # the first, unheaded, only numbers the rows
             column = read_column(table, i, choice.get(i, ""), options.decimal)
-            if column.kind in _USES and _is_copy(column.values, classes):
+            if column.kind in _USES and is_copy(column.values, classes):
                 column = Column(column.name, _TRUTH)
             used = column.kind in _USES
             columns.append(replace(column, values=column.values.take(order) if used else None))
@@ -159,7 +159,7 @@ def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
         if values.shape[1] > _FEW_COLUMNS:
             values[~values.any(axis=1)] = np.nan
         columns = [
-            Column(f"attribute {i}", _TRUTH if _is_copy(column, graph.truth) else "number", column)
+            Column(f"attribute {i}", _TRUTH if is_copy(column, graph.truth) else "number", column)
             for i, column in enumerate(values.T)
         ]
         encoded, names, kinds = encoding.encode(columns)
@@ -171,7 +171,7 @@ def _from_matrix(graph: Graph, X: Array | csr_array) -> Graph:
     return noting(replace(graph, attributes=X, attribute_names=names), note, *left_out)
 
 
-def _is_copy(values: Any, truth: Array | None) -> bool:
+def is_copy(values: Any, truth: Array | None) -> bool:
     """Whether a column is the truth under other names, on more nodes than chance explains."""
     if truth is None:
         return False

@@ -7,7 +7,7 @@ import numpy as np
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement, modularity
-from silencer.core.wording import counted
+from silencer.core.wording import and_more, counted, quoted
 from silencer.results.findings import SUSPECT, Findings
 from silencer.results.level import Doubt, Level
 from silencer.results.memberships import cover_scores
@@ -44,6 +44,7 @@ def lines(result: Findings) -> list[str]:
     """All that the command says of a result."""
     graph = result.graph
     said = [" ".join(verdict(graph, result)), *levels(result)]
+    said += _unused_attributes(graph)
     if graph is not None and graph.truth is not None:
         said.append(f"Agreement with the truth: {scores(graph.truth, result)}")
     if graph is not None and graph.cover is not None:
@@ -94,10 +95,23 @@ def _suspect_nodes(graph: Graph | None, result: Findings) -> list[str]:
     if not len(found):
         return []
     degree = np.diff(graph.sparse("a summary").indptr)[found]
-    first = result.nodes[found[np.argsort(-degree, kind="stable")[:_NAMED]]]
-    names = ", ".join(map(reprlib.repr, first.tolist())) + " and others" * (len(found) > _NAMED)
+    busiest = result.nodes[found[np.argsort(-degree, kind="stable")]]
+    names = and_more(list(map(reprlib.repr, busiest.tolist())), _NAMED)
     count = counted(len(found), "suspect node")
     return [f"{count}, whose partners are as unrelated as random nodes: {names}."]
+
+
+def _unused_attributes(graph: Graph | None) -> list[str]:
+    if graph is None or graph.attributes is not None or not graph.node_data:
+        return []
+    from silencer.results.node_attributes import evidence_names  # pyarrow is slow to import
+
+    names = [quoted(name) for name in evidence_names(graph)]
+    hint = (
+        f"The nodes have attributes ({and_more(names, _NAMED)}), which describe the communities "
+        "but did not shape them. --attributes uses them as evidence too."
+    )
+    return [hint] if names else []
 
 
 def _rival_level(result: Findings) -> list[str]:

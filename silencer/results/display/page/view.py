@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from silencer.core.adjacency import Array
-from silencer.results.columns import Columns, EdgeTable, edge_table
+from silencer.results.columns import Columns, EdgeTable, suspects_reasons
 from silencer.results.communities import Communities, rank_communities
-from silencer.results.findings import SUSPECT, Findings
+from silencer.results.findings import Findings
 from silencer.results.memberships import membership_columns
 from silencer.results.node_attributes import describing
 from silencer.results.suggestions import Suggestions
@@ -39,7 +39,7 @@ def views(result: Findings, suggestions: Suggestions | None) -> list[View]:
     attributes = describing(graph)
     result = replace(result, link_predictor=suggestions.predictor if suggestions else None)
 
-    def view(result: Findings) -> View:
+    def view(result: Findings, reasons: list[str]) -> View:
         labels, stability, traits = np.asarray(result.labels), None, None
         communities = rank_communities(graph.sparse("the page"), labels)
         if result.hierarchy:
@@ -50,9 +50,11 @@ def views(result: Findings, suggestions: Suggestions | None) -> list[View]:
         memberships = membership_columns(result)
         further = {name: values[~memberships["primary"]] for name, values in memberships.items()}
         missing = Suggestions(result).likeliest(SUGGESTIONS) if suggestions else None
-        return View(result, communities, stability, traits, further, _reasons(result), missing)
+        return View(result, communities, stability, traits, further, reasons, missing)
 
-    return list(map(view, _at_each_level(result)))
+    levels = _at_each_level(result)
+    reasons = suspects_reasons(result, [np.asarray(level.labels) for level in levels])
+    return list(map(view, levels, reasons))
 
 
 def _at_each_level(result: Findings) -> list[Findings]:
@@ -67,11 +69,3 @@ def _at_each_level(result: Findings) -> list[Findings]:
         )
         for number, level in enumerate(result.hierarchy)
     ] or [result]
-
-
-def _reasons(result: Findings) -> list[str]:
-    if result.edge_noise is None or not (result.edge_noise.data > SUSPECT).any():
-        return []
-    edges = edge_table(result)
-    suspect = edges.columns["noise_probability"] > SUSPECT
-    return [edges.sentences[code] for code in edges.columns["reason"][suspect].tolist()]
