@@ -24,7 +24,10 @@ def own_columns(graph: Graph) -> list[Column]:
     """Those that hold numbers, categories or text, and not ids or one constant."""
     if not own_names(graph):
         return []
-    table, columns = sources.from_graph(graph), []
+    try:
+        table, columns = sources.from_graph(graph), []
+    except (InputError, UnicodeError):  # A description is an extra, and must not fail a result.
+        return []
     for place, name in enumerate(table.names):
         if place and name.partition("[")[0].lower() not in _APPEARANCE:
             try:

@@ -16,6 +16,7 @@ from silencer.core.graph import edge_list
 from silencer.io.convert import as_graph
 from silencer.results.communities import rank_communities
 from silencer.results.display.drawing import WIDTH, draw
+from silencer.results.display.page import attributes
 from silencer.results.display.page.report import render
 from silencer.results.display.palette import ALERT
 
@@ -127,3 +128,21 @@ def test_bare_results_render(size, label):
     assert ("community none" in section(html, "drawing")) == (label < 0)
     assert "does not score edges" in html
     assert not re.search(r"\b(nan|inf)\b", re.sub('(?s)base64,.*?"|<script.*', "", html))
+
+
+@pytest.mark.parametrize("value", [[], {"a": 1}, "a\udc80", float("inf"), np.eye(2), b"\xff"])
+def test_any_value_of_an_attribute_leaves_the_summary_and_the_page_whole(value):
+    graph, result = ring(3, 4)
+    values = np.empty(12, object)
+    values.fill(value)
+    graph = replace(graph, node_data={"odd": values})
+    assert "Found 3 communities" in str(replace(result, graph=graph))
+    assert "or an attribute" in page(graph, result)
+
+
+def test_attributes_that_do_not_fit_are_named(monkeypatch):
+    monkeypatch.setattr(attributes, "MOST_BYTES", 100)
+    graph, result = ring(3, 4)
+    graph = replace(graph, node_data={"essay": np.full(12, "x" * 99), "age": np.arange(12)})
+    said = section(page(graph, result), "omitted")
+    assert "essay" in said and "&#39;age" not in said

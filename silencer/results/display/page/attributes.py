@@ -5,12 +5,10 @@ from collections import defaultdict
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from scipy.sparse import csc_array
 
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
-from silencer.io.tables.frames import as_text
 from silencer.results.node_attributes import own_columns, own_names
 
 #: A page holds columns while they fit in this many bytes, with two for each node's code.
@@ -25,22 +23,25 @@ def attribute_columns(graph: Graph, nodes: Array) -> tuple[list[dict[str, Any]],
     cells, kinds = _decoded(graph)
     cells |= {str(name): graph.node_data[name] for name in own_names(graph)}
     kinds |= {column.name: column.kind for column in own_columns(graph)}
-    names, room = as_text(graph.nodes[nodes]), MOST_BYTES
-    columns, omitted = [], []
+    columns, omitted, room = [], [], MOST_BYTES
     for name, values in cells.items():
-        texts = as_text(values[nodes])
-        if texts.equals(names):
+        texts = list(map(_text, values[nodes].tolist()))
+        if all(text == str(node) for text, node in zip(texts, graph.nodes[nodes], strict=True)):
             continue
-        distinct = pc.unique(texts)
-        if (size := distinct.nbytes + 2 * len(nodes)) > room:
+        code = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        if (size := sum(map(len, code)) + 2 * len(nodes)) > room:
             omitted.append(name)
             continue
         room -= size
-        codes = pc.index_in(texts, distinct).to_numpy()
-        columns.append(
-            {"name": name, "kind": kinds.get(name), "values": distinct.to_pylist(), "codes": codes}
-        )
+        codes = [code[text] for text in texts]
+        columns.append({"name": name, "kind": kinds.get(name), "values": [*code], "codes": codes})
     return columns, omitted
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None else str(value)
 
 
 def _decoded(graph: Graph) -> tuple[dict[str, Array], dict[str, str]]:
