@@ -416,8 +416,9 @@ def test_past_its_limits_it_says_what_it_lacks_and_still_draws(visit, result, mo
     monkeypatch.setattr(data, "MOST_EDGES", 60)
     monkeypatch.setattr(data, "MOST_NODES", 120)
     tab = visit("open=community-0", result)
-    assert re.search(r"(?s)60 of .*--edges.*120 of", tab.text_content("#omitted"))
-    assert drawn(tab)[1]
+    assert re.search(r"(?s)edges: .*--edges.*120 of", tab.text_content("#omitted"))
+    nodes, edges = drawn(tab)
+    assert len(nodes) > 2 and nodes == set(itertools.chain(*edges))
     tab.keyboard.press("Escape")
     assert downloaded(tab, "suspects").reason.tolist() == result.edges.reason[:30].tolist()
     find(tab, result.edges.source[0])

@@ -24,24 +24,35 @@ def selection(views: list[View], edges: EdgeTable) -> tuple[Array, EdgeTable]:
     """The nodes and the edges that the page holds.
 
     Past the limits, suspects take up to half of the edges. The others are those among the most
-    central members of each community, so that it can be drawn. Nodes are chosen likewise.
+    central members of each community, so that it can be drawn. Nodes are chosen likewise, and
+    each also keeps one edge into its community.
     """
-    n = len(views[0].result.nodes)
-    node_turn, edge_turn = np.full(n, n), np.full(len(edges), float(n))
+    n, suspects = len(views[0].result.nodes), len(views[0].reasons)
+    if len(edges) <= MOST_EDGES and n <= MOST_NODES:
+        return np.arange(n), edges
+    sources, targets = edges.sources, edges.targets
+    node_turn, edge_turn, anchors = np.full(n, n), np.full(len(edges), float(n)), np.full(n, -1)
     for view in views:
         places, ranks = view.communities.places(), view.communities.ranks
         node_turn = np.minimum(node_turn, places)
-        inside = ranks[edges.sources] == ranks[edges.targets]
-        later_end = np.maximum(places[edges.sources], places[edges.targets])
+        rows = suspects + np.flatnonzero((ranks[sources] == ranks[targets])[suspects:])
+        i, j = sources[rows], targets[rows]
         # The members of a large community come sooner, or thousands of small ones would take all.
-        turn = later_end / np.sqrt(np.bincount(ranks))[ranks[edges.sources]]
-        edge_turn = np.minimum(edge_turn, np.where(inside, turn, n))
-    suspects = len(views[0].reasons)
-    edge_turn[:suspects] = np.where(np.arange(suspects) < MOST_EDGES // 2, -1, n)
-    edges = edges.rows(_earliest(edge_turn, MOST_EDGES))
+        turn = np.maximum(places[i], places[j]) / np.sqrt(np.bincount(ranks))[ranks[i]]
+        edge_turn[rows] = np.minimum(edge_turn[rows], turn)
+        # A node's anchor is its edge to its most central neighbour, at the finest level with one.
+        best = np.full(n, n * len(edges))
+        np.minimum.at(
+            best, np.append(i, j), places[np.append(j, i)] * len(edges) + np.tile(rows, 2)
+        )
+        anchors = np.where(best < n * len(edges), best % len(edges), anchors)
+    edge_turn[: min(suspects, MOST_EDGES // 2)] = -1
+    rows = _earliest(edge_turn, MOST_EDGES)
     node_turn[suspect_nodes(views[0].result)] = -1
-    node_turn[edges.sources] = node_turn[edges.targets] = -2
-    return _earliest(node_turn, MOST_NODES), edges
+    node_turn[sources[rows]] = node_turn[targets[rows]] = -2
+    nodes, anchors = _earliest(node_turn, MOST_NODES), anchors[anchors >= 0]
+    anchors = anchors[np.isin(sources[anchors], nodes) & np.isin(targets[anchors], nodes)]
+    return nodes, edges.rows(np.union1d(rows, anchors))
 
 
 def _earliest(turns: Array, count: int) -> Array:

@@ -8,6 +8,7 @@ import {
   degrees,
   edgeReason,
   edges,
+  edgesAmong,
   edgesOf,
   endsOf,
   isPlaced,
@@ -133,8 +134,13 @@ function communityView(text) {
       html("p", {}, level.traits[rank] ? `Set apart by ${level.traits[rank]}.` : "No attribute sets it apart."),
     level.number && html("p", {}, "It lies in ", elsewhere(members[0], levels.slice(0, level.number))),
     lacking,
-    !data.complete &&
-      note("The drawing has only the edges that this page holds. The counts of edges inside are whole."),
+    lacking
+      ? note("So the drawing has gaps.")
+      : gap(
+          edgesAmong(members).length,
+          members.reduce((sum, node) => sum + level.edgesInside[node], 0) / 2,
+          "edges inside",
+        ),
     networkPicture(level.size[rank], (count) => members.slice(0, count), "the most central", style),
     part(
       "Members",
