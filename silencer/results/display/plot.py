@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 from matplotlib.patheffects import withStroke
 
@@ -37,6 +38,7 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
     scale = ax.bbox.width / ax.figure.dpi * 72 / WIDTH
 
     ax.add_collection(_shapes(drawing.grounds, alpha=0.11, zorder=0))
+    key: dict[str, Any] = {}
     for kind, style in _LINES.items():
         lines = [line for line in drawing.lines if line.kind == kind]
         ends = [[(end.real, end.imag) for end in (line.start, line.end)] for line in lines]
@@ -45,10 +47,13 @@ def plot(result: Findings, ax: "Axes | None") -> "Axes":
             strokes = LineCollection(ends, linewidths=widths, zorder=1, **style)
             ax.add_collection(strokes)
             if kind == "suspect":
-                meaning = "suspect edge" if drawing.grounds else "mostly suspect edges"
-                ax.legend(
-                    [strokes], [meaning], loc="upper left", bbox_to_anchor=(0, 0.02), frameon=False
-                )
+                key["suspect edge" if drawing.grounds else "mostly suspect edges"] = strokes
+    if any(disc.suspect for disc in drawing.discs):
+        key["suspect node"] = Line2D([], [], ls="", marker="o", mec=ALERT, mfc="none", mew=2)
+    if key:
+        ax.legend(
+            key.values(), key, ncols=2, loc="upper left", bbox_to_anchor=(0, 0.02), frameon=False
+        )
     if heads := drawing.arrowheads():
         corners = [[(corner.real, corner.imag) for corner in head] for _, head in heads]
         shades = [_LINES[line.kind]["color"] for line, _ in heads]
