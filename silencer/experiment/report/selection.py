@@ -88,9 +88,10 @@ def select(
 ) -> Selection:
     test = test or ("rank-sum" if _PAPER_TABLES.fullmatch(experiment) else "paired")
     require_choice("the test", test, TESTS)
-    if metrics := metrics or own_metrics(runs, experiment):
-        chosen = dict(_metric(runs, name) for name in metrics)
-        compared, drawn = [name for name in chosen if chosen[name].sense], list(chosen)
+    if names := metrics or own_metrics(runs, experiment):
+        chosen = dict(_metric(runs, name) for name in names)
+        compared = [name for name in chosen if chosen[name].sense]
+        drawn = list(chosen) if metrics else compared
     else:
         chosen = {name: kind for name, kind in METRICS.items() if metric(runs, name).notna().any()}
         chosen = chosen or {"nmi": METRICS["nmi"]}  # a table in which to count the failures
