@@ -192,7 +192,10 @@ def test_the_files_hold_the_frames_and_the_command_says_what_print_does(tmp_path
     for path, frame in (nodes, result.to_frame()), (edges, result.edges):
         frame = frame.astype({"reason": "str"})
         pd.testing.assert_frame_equal(
-            pd.read_csv(path, converters={"reason": str}), frame, check_dtype=False, atol=1e-4
+            pd.read_csv(path).astype({"reason": "str"}).fillna({"reason": ""}),
+            frame,
+            check_dtype=False,
+            atol=1e-4,
         )
 
 
