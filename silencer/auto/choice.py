@@ -10,6 +10,8 @@ from silencer.core.adjacency import Array
 
 # The weights of a scale and its neighbours in the mean of their merits.
 _NEARBY = [1, 4, 6, 4, 1]
+# The most that its neighbours can take from a merit. A small graph may have one good scale only.
+_LUCK = 0.15
 # A scale is at the peak if its prediction is this share of the best.
 _PEAK = 0.97
 # The runs agree all but perfectly at this stability, which counts from this share of the peak.
@@ -70,7 +72,7 @@ def _smoothed(merit: Array) -> Array:
     Scales without merit are left out: the best often lies just before all communities merge.
     """
     total, count = (np.convolve(x, _NEARBY)[2:-2] for x in (merit, merit > 0))
-    return np.minimum(total / np.maximum(count, 1), merit)
+    return np.clip(total / np.maximum(count, 1), (1 - _LUCK) * merit, merit)
 
 
 def _scaled(values: Array) -> Array:
