@@ -47,6 +47,9 @@ _LEAD = 0.04, 0.14
 # False nodes are a minority. The members of a community that fills most of the graph have random
 # partners too, so belief ends as the nodes like decoys come to hold this share of the edges' ends.
 _MINORITY = 0.3, 0.45
+# There chance alone makes some look like decoys and others not quite. So it also ends as this share
+# of the ends comes to belong to well-connected nodes that are not clearly real.
+_UNCLEAR = 0.6, 0.8
 # This share of false nodes is assumed on top of the measured one.
 _PRIOR = 0.003
 # A node is never suspect if it has one partner, or this share of all that it could have.
@@ -213,6 +216,10 @@ class _Fitted:
         own[1] *= np.interp(shares[1] * count, _MANY, [0, 1])
         ends = count * degree
         belief *= np.interp(shares.max(axis=0) @ ends / ends.sum(), _MINORITY, [1, 1e-3])
+        unclear = [(standard[:, band.nodes].max(axis=0) > -_CLEARLY_REAL).mean() for band in bands]
+        belief *= np.interp(
+            unclear @ (ends * (degree >= _DEGREE[1])) / ends.sum(), _UNCLEAR, [1, 1e-3]
+        )
         return cls(bands, scores, standard, belief * own, belief * common)
 
     def probability(self, added: Array, resembles: Array) -> Array:

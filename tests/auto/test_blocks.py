@@ -58,3 +58,12 @@ def test_barely_detectable_blocks_are_found_as_well_as_by_spectral_clustering(si
 def test_lfr_under_noise_is_exact():
     graph = Add(0.25).apply(lfr(2000, 0.3), 0).graph
     assert adjusted_rand_score(graph.truth, run_method(Auto(), graph, None, 0).labels) == 1
+
+
+@pytest.mark.parametrize(("sizes", "density"), [([170, 30], 0.6), ([120, 40, 20, 20], 0.2)])
+def test_the_members_of_a_block_that_holds_most_edges_are_not_false(sizes, density):
+    for seed in range(6):
+        assert (
+            run_method(Auto(), planted(sizes, density, 0.01, seed), None, seed).node_noise.max()
+            < 0.5
+        )
