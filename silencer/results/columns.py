@@ -126,7 +126,8 @@ def _evidence(result: Findings, sources: Array, targets: Array) -> Columns:
     A, labels = result.given_graph().sparse("a table of edges"), np.asarray(result.labels)
     degree = np.diff(A.indptr)
     columns = {
-        "weight": A[sources, targets],
+        # SciPy cannot index with arrays that were unpickled, as those from another process are.
+        "weight": A[sources.copy(), targets.copy()],
         "source_degree": degree[sources],
         "target_degree": degree[targets],
         "shared_neighbours": shared_neighbours(A, sources, targets),

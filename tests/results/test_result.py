@@ -1,6 +1,7 @@
 """What a Result gives back, against networkx and on results whose content is known."""
 
 import logging
+import pickle
 import re
 from dataclasses import replace
 
@@ -232,3 +233,13 @@ def test_a_notebook_and_matplotlib_show_it():
     assert len(discs.get_paths()) == 9
     assert len(suspects.get_segments()) == (result.edges.noise_probability > 0.5).sum()
     assert "Found 1 community" in Result(np.arange(2), np.zeros(2, int))._repr_html_()
+
+
+def test_a_result_from_another_process_gives_the_same_tables(dataset, tmp_path):
+    result = silencer.detect(dataset("cora"))
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy.edges.equals(result.edges) and copy.to_frame().equals(result.to_frame())
+    assert copy.missing_edges(5).equals(result.missing_edges(5))
+    assert copy.memberships.equals(result.memberships)
+    assert copy.cleaned().summary == result.cleaned().summary
+    copy.to_html(tmp_path / "page.html")
