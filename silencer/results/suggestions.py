@@ -10,7 +10,7 @@ from silencer.core.errors import InputError, require
 from silencer.core.graph import edge_list, from_edges
 from silencer.core.links import LinkPredictor
 from silencer.core.pairs import contains
-from silencer.core.wording import counted, listed, quoted
+from silencer.core.wording import and_more, counted, quoted
 from silencer.measurer.features import is_edge
 from silencer.measurer.missing import MissingEdges
 from silencer.results.columns import EdgeTable
@@ -122,7 +122,7 @@ class Suggestions:
         shared = ours[contains(theirs, ours)]
         if len(shared):
             telling = shared[np.argsort(indptr[shared + 1] - indptr[shared], kind="stable")]
-            names = listed(self._graph.nodes[telling[:4]].tolist(), _NAMED_NEIGHBOURS)
+            names = and_more([*map(quoted, self._graph.nodes[telling].tolist())], _NAMED_NEIGHBOURS)
             return f"they share {counted(len(shared), 'neighbour')} ({names})"
         onward = np.concatenate([ours[:0], *(indices[indptr[u] : indptr[u + 1]] for u in ours)])
         paths = int(contains(theirs, onward).sum())
