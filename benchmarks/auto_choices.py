@@ -6,13 +6,11 @@ from itertools import combinations, product
 from unittest.mock import patch
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 from stored import Rows, show
 
 import silencer
-from silencer.auto import Auto, levels
-from silencer.auto.scan import Scan
-from silencer.auto.settling import Weighted, settle
+from silencer.auto import Auto, detector, levels, suspects
+from silencer.auto.settling import settle
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.metrics import agreement
@@ -35,18 +33,21 @@ def network(name: str, share: float, seed: int) -> Graph:
 
 def scores(graph: Graph, seed: int) -> tuple[float, float, float]:
     """The ARI of the default, of the best level, and of the best scale of the largest component."""
-    with patch.object(levels, "_default", wraps=levels._default) as spy:
+    with (
+        patch.object(levels, "_default", wraps=levels._default) as default,
+        patch.object(detector, "joined_levels", wraps=detector.joined_levels) as joined,
+    ):
         result = run_method(Auto(), graph, None, seed)
-    weighted: Weighted = spy.call_args_list[0].args[0]
-    scan: Scan = spy.call_args_list[0].args[1]
-    component = connected_components(graph.adjacency)[1]
-    largest = component == np.bincount(component).argmax()
+    weighted, scan, _ = default.call_args_list[0].args
+    largest = joined.call_args.args[1][0].positions[scan.edges.linked]
 
     def at(step: int) -> float:
-        labels, rng = result.labels + graph.n_nodes, np.random.default_rng(seed)
+        labels, rng = np.full(graph.n_nodes, -1), np.random.default_rng(seed)
         beside = levels._beside(scan, step)
         labels[largest] = settle(weighted, scan.scales[step], beside, None, rng).labels
-        return ari(graph.truth, labels)
+        # Suspect nodes follow a neighbour, and other components keep their communities.
+        labels = labels[suspects._anchors(graph.sparse("auto"), labels)]
+        return ari(graph.truth, np.where(labels < 0, result.labels + graph.n_nodes, labels))
 
     each = [ari(graph.truth, level.labels) for level in result.hierarchy]
     return each[result.level], max(each), max(*each, *map(at, range(len(scan.scales))))

@@ -15,7 +15,6 @@ from silencer.auto.components import (
     parts_of,
 )
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.holdout import FOLDS
 from silencer.auto.levels import levels_of
 from silencer.auto.measuring import Measured
 from silencer.auto.scan import scan
@@ -109,7 +108,7 @@ class Auto:
 
         strength = ties.strength if ties else 0
         scores = [
-            each.second_pass(np.array(s.scales[s.default].runs[:FOLDS]), s.folds, strength)
+            each.second_pass(s.runs_for_scoring(), s.folds, strength)
             for each, s in zip(measured, scans, strict=True)
         ]
         noise = joined_noise(graph, parts, scores)

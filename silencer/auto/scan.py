@@ -46,6 +46,15 @@ class Scan:
         """The place among the scales of the one that the default level comes from."""
         return scale_for(self.scales, self.k) if self.k else best_scale(self.scales)
 
+    def runs_for_scoring(self) -> Array:
+        """A row of labels for each fold that was hidden, at the scale most like the default level.
+
+        Where the best scale has about k communities, that level usually comes from it.
+        """
+        best = self.scales[best_scale(self.scales)]
+        scale = best if round(best.effective) == self.k else self.scales[self.default]
+        return np.array(scale.runs[:FOLDS])
+
 
 def resolutions(edges: LinkedGraph, k: int | None) -> Array:
     """From where a node of median degree first joins another, down to the whole graph.

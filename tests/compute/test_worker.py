@@ -40,7 +40,10 @@ def test_a_worker_that_dies_is_reported_and_replaced():
     assert call_in_worker(abs, -2) == 2
 
 
-def test_ctrl_c_ends_a_long_call_at_once():
+def test_ctrl_c_ends_a_long_call_at_once(request):
+    # A shell starts its background jobs with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     worker, start = call_in_worker(os.getpid), time.monotonic()
     threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
