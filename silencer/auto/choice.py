@@ -97,6 +97,10 @@ def scale_for(scales: Sequence[Scale], k: int) -> int:
     return int(np.argmax((_plain_merits(scales) + 0.05) * nearness**4))
 
 
+def default_scale(scales: Sequence[Scale], k: int | None) -> int:
+    return scale_for(scales, k) if k else best_scale(scales)
+
+
 def first_contender(scales: Sequence[Scale], k: int | None) -> int:
     """One step finer than the first scale that predicts well enough to be chosen, or is near k."""
     near_k = np.array([scale.effective <= 4 * (k or 0) for scale in scales])

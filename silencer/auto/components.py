@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from silencer.auto.labels import by_size, pieces
+from silencer.auto.labels import components, level_by_size
 from silencer.auto.measuring import Measured
 from silencer.auto.trust import NEARLY_ALL
 from silencer.core.adjacency import Array
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 def parts_of(graph: Graph) -> list[Part]:
     """The largest components, the largest first, and then the pool of any others."""
     A = graph.sparse("auto")
-    component = pieces(A, np.zeros(graph.n_nodes, np.int32))
+    component = components(A)
     edges = np.bincount(component, np.diff(A.indptr)) / 2
     if np.count_nonzero(edges) == 1:
         return [Part.whole(graph)]
@@ -71,13 +71,12 @@ def joined_levels(
             labels[part.positions] = own.labels + len(each)
             confidence[part.positions] = own.confidence
             each += own.community_stability.tolist()
-        ranked, stability = by_size(labels), np.empty(len(each))
-        stability[ranked[labels >= 0]] = np.array(each)[labels[labels >= 0]]
         if level.n_communities == 1 and _are_cohesive(parts[1:]):
             level = replace(level, stability=1.0, doubt=None)
-        joined.append(
-            replace(level, labels=ranked, confidence=confidence, community_stability=stability)
+        level = replace(
+            level, labels=labels, confidence=confidence, community_stability=np.array(each)
         )
+        joined.append(level_by_size(level))
     return joined, default
 
 
@@ -95,7 +94,7 @@ def _are_cohesive(others: Sequence[Part]) -> bool:
     """Whether the other components divide a graph whose largest one is a single community."""
     graphs = [part.graph.sparse("auto") for part in others]
     nodes, edges = sum(A.shape[0] for A in graphs), sum(A.nnz // 2 for A in graphs)
-    count = sum(pieces(A, np.zeros(A.shape[0], np.int32)).max() + 1 for A in graphs)
+    count = sum(components(A).max() + 1 for A in graphs)
     return edges - nodes + count > _CYCLES * edges
 
 

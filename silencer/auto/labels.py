@@ -1,5 +1,7 @@
 """From votes to labels: polished, connected, as many as were asked for, and nested."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
@@ -11,6 +13,7 @@ from silencer.compute.kernels import kernel
 from silencer.compute.products import arrays, entries
 from silencer.core.adjacency import Array
 from silencer.measurer.likeness import unit_rows
+from silencer.results.level import Level
 
 # The log-likelihood that a node must gain to leave the community that the runs gave it.
 _NATS = 1.0
@@ -68,6 +71,11 @@ def pieces(A: csr_array, labels: Array) -> Array:
     return compact(piece).astype(np.int64)
 
 
+def components(A: csr_array) -> Array:
+    """Each node's connected component."""
+    return pieces(A, np.zeros(A.shape[0], np.int32))
+
+
 def connect(A: csr_array, labels: Array) -> Array:
     """Keep each community's largest piece. Other nodes follow the nearest node that was kept.
 
@@ -112,6 +120,14 @@ def by_size(labels: Array) -> Array:
     """The same communities, numbered from 0 by falling size. -1 stays."""
     sizes = np.bincount(labels[labels >= 0], minlength=1)
     return np.where(labels >= 0, np.argsort(np.argsort(-sizes, kind="stable"))[labels], -1)
+
+
+def level_by_size(level: Level) -> Level:
+    """The same level, numbered as `by_size` does. Each community keeps its stability."""
+    labels, placed = by_size(level.labels), level.labels >= 0
+    stability = np.empty_like(level.community_stability)
+    stability[labels[placed]] = level.community_stability[level.labels[placed]]
+    return replace(level, labels=labels, community_stability=stability)
 
 
 def nest_above(A: csr_array, fine: Array, coarse: Array) -> Array:

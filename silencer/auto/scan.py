@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from silencer.auto.choice import best_scale, first_contender, scale_for
+from silencer.auto.choice import best_scale, default_scale, first_contender
 from silencer.auto.coarsening import FINE, coarsen
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS, Hidden, deal
@@ -44,7 +44,7 @@ class Scan:
     @property
     def default(self) -> int:
         """The place among the scales of the one that the default level comes from."""
-        return scale_for(self.scales, self.k) if self.k else best_scale(self.scales)
+        return default_scale(self.scales, self.k)
 
     def runs_for_scoring(self) -> Array:
         """A row of labels for each fold that was hidden, at the scale most like the default level.
@@ -106,6 +106,6 @@ def _scales(steps: Array, runs: list[Run]) -> list[Scale]:
 
 def _is_clear(scales: list[Scale], k: int | None, edges: int) -> bool:
     """Whether further runs would change nothing: these agree, or none finds any division."""
-    scale = scales[scale_for(scales, k) if k else best_scale(scales)]
+    scale = scales[default_scale(scales, k)]
     is_tested = len(scale.runs) >= FOLDS or len(scale.runs) * edges >= FOLDS * _ENOUGH_HIDDEN
     return is_tested and not 0 < scale.stability <= _CLEAR

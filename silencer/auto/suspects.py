@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from silencer.auto.labels import by_size, pieces
+from silencer.auto.labels import components, level_by_size
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.progress import Progress
 from silencer.measurer.evidence import at_ends
 from silencer.measurer.nodes import WORTH_REMOVING
 from silencer.results.findings import SUSPECT
-from silencer.results.level import Level
 from silencer.results.result import Result
 
 
@@ -39,7 +38,7 @@ class Removal:
         i, j, weights = edge_list(A)
         noise = at_ends(node_noise, i, j)
         # A component that would lose every edge stays, so that its nodes get a community.
-        component, kept = pieces(A, np.zeros(graph.n_nodes, np.int32))[i], noise == 0
+        component, kept = components(A)[i], noise == 0
         kept |= np.bincount(component, kept)[component] == 0
         rest = replace(graph, adjacency=from_edges(graph.n_nodes, i[kept], j[kept], weights[kept]))
         return cls(graph, rest, (i, j), noise, kept)
@@ -64,7 +63,10 @@ class Removal:
     def put_back(self, result: Result) -> Result:
         """The result of the rest, for the whole graph."""
         anchors = _anchors(self.graph.sparse("auto"), result.hierarchy[-1].labels)
-        levels = [_following(level, anchors) for level in result.hierarchy]
+        levels = [
+            level_by_size(replace(level, labels=level.labels[anchors]))
+            for level in result.hierarchy
+        ]
         probability = np.maximum(self._spread(result.scored_edges().data), self.at_ends)
         drivers = {kind: self._spread(values) for kind, values in result.edge_drivers.items()}
         return replace(
@@ -102,10 +104,3 @@ def _anchors(A: csr_array, labels: Array) -> Array:
         reached = np.diff(weights.indptr) > 0
         labels[waiting[reached]] = found = weights[reached].argmax(axis=1)
         anchors[waiting[reached]] = member[found]
-
-
-def _following(level: Level, anchors: Array) -> Level:
-    labels = level.labels[anchors]
-    ranked, stability = by_size(labels), np.empty_like(level.community_stability)
-    stability[ranked[labels >= 0]] = level.community_stability[labels[labels >= 0]]
-    return replace(level, labels=ranked, community_stability=stability)
