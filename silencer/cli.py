@@ -4,7 +4,9 @@ import argparse
 import logging
 import os
 import sys
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,17 +14,14 @@ from silencer.catalogue import MEASURERS, METHODS, load_method
 from silencer.compute.process import as_command
 from silencer.core.errors import InputError, SilencerError, require
 from silencer.experiment.commands import add_commands
-from silencer.reader_arguments import add_reader_arguments
+from silencer.reader_arguments import READER_OPTIONS, add_reader_arguments
 
+_PURPOSE = "find a graph's communities, and its false and missing parts"
 _EXAMPLES = """examples:
-  silencer detect edges.csv -o communities.csv
-  silencer detect edges.csv -o communities.csv --edges suspects.csv --html report.html
-  silencer detect edges.csv -o communities.csv --nodes suspect_nodes.csv --cleaned clean.csv
-  silencer detect edges.csv -o communities.csv --missing next.csv --memberships groups.csv
-  silencer detect edges.csv --level fine -o communities.csv
-  silencer detect edges.csv --attributes nodes.csv -o communities.csv
-  silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf
-  silencer detect graph.gml -k 12 --method silencer --truth classes.csv"""
+  silencer detect edges.csv -o communities.csv --html report.html
+  silencer detect edges.csv -o communities.csv --edges suspects.csv --missing next.csv
+  silencer detect mail.xlsx --source From --target To --count-repeats -o gephi.gexf"""
+_USUAL_METHODS = "auto", "leiden", "infomap"
 _TOP = 100
 
 log = logging.getLogger("silencer")
@@ -204,38 +203,65 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, title="commands")
 
-    purpose = "find the communities and the suspect edges of a graph file"
     detect = commands.add_parser(
         "detect",
-        help=purpose,
-        description=purpose,
-        epilog=_EXAMPLES,
+        help=_PURPOSE,
+        description=f"{_PURPOSE}\n\n{_EXAMPLES}",
         usage="%(prog)s FILE [options]",
+        add_help=False,
         **style,
     )
     detect.set_defaults(command=_detect)
-    add = detect.add_argument
-    add(
-        "file",
-        type=Path,
-        metavar="FILE",
-        help="a table of edges or a matrix (text, .gz, .xlsx or .parquet), or a .graphml, .gexf, "
-        ".gml, .net, .json, .sif, .adjlist, .mtx, .npz or .mat file",
+    _add_main_options(detect.add_argument_group("main options").add_argument)
+    _add_further_options(detect)
+    add_commands(commands)
+    return parser
+
+
+def _add_main_options(add: Callable[..., object]) -> None:
+    path = partial(add, type=Path, metavar="FILE")
+    path("file", help="a table of edges, a matrix or a graph file; --format lists the kinds")
+    path(
+        "-o",
+        "--output",
+        help="the communities as CSV (default: standard output); "
+        ".graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
     )
+    path("--html", help="a page to explore, in one self-contained file")
+    path("--edges", help="every edge as CSV, the most suspect first")
+    path("--nodes", help="every node as CSV, the most suspect first")
+    path("--missing", help="the pairs that most likely lack an edge, as CSV")
     add("-k", type=int, help="the number of communities (default: chosen from the graph)")
-    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
-    add(
-        "--method",
-        choices=METHODS,
-        default="auto",
-        metavar="NAME",
-        help="one of %(choices)s (default: %(default)s)",
-    )
     add(
         "--level",
         type=lambda word: int(word) if word.isdecimal() else word,
         help="coarse, fine, or a number from 0 for the coarsest (default: the best supported)",
     )
+    add(
+        "--method",
+        choices=METHODS,
+        default="auto",
+        metavar="NAME",
+        help="auto (the default) has nothing to tune; leiden and infomap give a second opinion",
+    )
+
+
+def _add_further_options(detect: argparse.ArgumentParser) -> None:
+    add = detect.add_argument_group("further results").add_argument
+    path = partial(add, type=Path, metavar="FILE")
+    path("--cleaned", help="the graph without its suspect edges, as CSV, .graphml or .gexf")
+    path("--memberships", help="each node's own community and any others that it is in, as CSV")
+    add("--top", type=int, metavar="N", help=f"how many pairs --missing lists (default: {_TOP})")
+
+    of_nodes = [name for name in READER_OPTIONS if name.startswith("attribute")] + ["truth"]
+    add = detect.add_argument_group("what is known of the nodes").add_argument
+    add_reader_arguments(add, of_nodes)
+    add = detect.add_argument_group("reading, where the file leaves a doubt").add_argument
+    add_reader_arguments(add, (name for name in READER_OPTIONS if name not in of_nodes))
+
+    others = ", ".join(name for name in METHODS if name not in _USUAL_METHODS)
+    note = textwrap.fill(f"--method also takes the paper's method and its rivals: {others}", 76)
+    add = detect.add_argument_group("comparing methods", note).add_argument
     add(
         "--measurer",
         choices=MEASURERS,
@@ -243,38 +269,5 @@ def _parser() -> argparse.ArgumentParser:
         help="decoys silences the suspect edges before a method other than auto runs "
         "(default: loss, which only the silencer methods use)",
     )
-    add = detect.add_argument_group("results").add_argument
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help="the communities as CSV (default: standard output); "
-        ".graphml or .gexf gives the whole graph, for Gephi or Cytoscape",
-    )
-    add("--edges", type=Path, metavar="FILE", help="every edge as CSV, the most suspect first")
-    add("--nodes", type=Path, metavar="FILE", help="every node as CSV, the most suspect first")
-    add(
-        "--cleaned",
-        type=Path,
-        metavar="FILE",
-        help="the graph without its suspect edges, as CSV, .graphml or .gexf",
-    )
-    add(
-        "--missing",
-        type=Path,
-        metavar="FILE",
-        help="the pairs that most likely lack an edge as CSV, each with a score and a reason",
-    )
-    add("--top", type=int, metavar="N", help=f"how many pairs --missing lists (default: {_TOP})")
-    add(
-        "--memberships",
-        type=Path,
-        metavar="FILE",
-        help="each node's own community and any others that it belongs to, as CSV",
-    )
-    add("--html", type=Path, metavar="FILE", help="a page to explore, in one self-contained file")
-    add_reader_arguments(detect)
-
-    add_commands(commands)
-    return parser
+    add("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
+    detect.add_argument_group("help").add_argument("-h", "--help", action="help", help="show this")

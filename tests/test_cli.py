@@ -1,6 +1,7 @@
 """The `silencer` command, as a user calls it."""
 
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 from silencer import cli, read_graph
+from silencer.catalogue import METHODS
 from silencer.io.options import FORMATS
 from tests.support.graphs_on_file import nested_groups
 
@@ -175,6 +177,17 @@ def test_help_lists_every_format_and_has_examples(capsys):
         cli.main(["detect", "--help"])
     out = capsys.readouterr().out
     assert all(word in out for word in [*FORMATS, "silencer detect edges.csv"])
+
+
+def test_help_leads_with_what_an_analyst_needs(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    with pytest.raises(SystemExit, match="0"):
+        cli.main(["detect", "--help"])
+    lines = capsys.readouterr().out.splitlines()
+    first, rest = (set(re.findall(r"[\w-]+", " ".join(part))) for part in (lines[:28], lines[28:]))
+    assert {"-o", "--html", "--edges", "--nodes", "--missing", "-k", "--method"} <= first
+    assert first & set(METHODS) == {"auto", "leiden", "infomap", "silencer"}
+    assert set(METHODS) <= first | rest
 
 
 @pytest.mark.parametrize(
