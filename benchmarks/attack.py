@@ -1,9 +1,7 @@
-"""The Q-attack against random rewiring of the same budget: python benchmarks/attack.py [seeds]"""
-
-import sys
+"""The table of the Q-attack's strength."""
 
 import numpy as np
-from stored import Rows, show
+from stored import Rows
 
 import silencer
 from silencer.compute.igraph_bridge import louvain
@@ -20,14 +18,15 @@ def louvain_q(graph: Graph) -> float:
     return float(np.mean([modularity(A, louvain(A, seed)) for seed in range(1000, 1020)]))
 
 
-def attacks(seeds: int) -> Rows:
+def qattack() -> Rows:
+    """The attack against random rewiring of the same budget. Two seeds."""
     attack = QAttack()
     yield ["Network", "Edges rewired", "Q, clean", "Q, random rewiring", "Q, attacked"]
     for name in ("karate", "football", "polbooks"):
         graph = silencer.load_dataset(name)
         clean, budget = louvain_q(graph), round(attack.share * graph.adjacency.nnz / 2)
         rows = []
-        for seed in range(seeds):
+        for seed in range(2):
             rng = np.random.default_rng(seed)
             space = Rewirings(graph, rng)
             best = attack.search(graph, budget, seed)
@@ -36,5 +35,4 @@ def attacks(seeds: int) -> Rows:
         yield [name, budget, *(f"{q:.3f}" for q in (clean, *np.mean(rows, axis=0)))]
 
 
-if __name__ == "__main__":
-    show(attacks(int(sys.argv[1]) if len(sys.argv) > 1 else 2))
+TABLES = (qattack,)

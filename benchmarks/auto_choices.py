@@ -1,12 +1,11 @@
-"""How well auto chooses without k: python benchmarks/auto_choices.py [table ...]"""
+"""Tables on how well auto chooses without k."""
 
-import sys
 from functools import cache
 from itertools import combinations, product
 from unittest.mock import patch
 
 import numpy as np
-from stored import Rows, show
+from stored import Rows
 
 import silencer
 from silencer.auto import Auto, detector, levels, suspects
@@ -100,6 +99,4 @@ def seeds() -> Rows:
         ]
 
 
-if __name__ == "__main__":
-    for name in sys.argv[1:] or ["scales", "seeds"]:
-        show({"scales": scales, "seeds": seeds}[name]())
+TABLES = scales, seeds

@@ -1,6 +1,5 @@
-"""The figures of docs/auto.md: python benchmarks/auto_figures.py [table ...]"""
+"""Tables on auto's probabilities, confidence and verdicts."""
 
-import sys
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,13 +7,12 @@ import igraph
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.neighbors import kneighbors_graph
-from stored import Rows, show
+from stored import Rows
 
 import silencer
 from silencer.auto import Auto
 from silencer.baselines.leiden import Leiden
 from silencer.compute.igraph_bridge import run_seeded
-from silencer.compute.worker import owning_process
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.metrics import agreement, auc, indicator
@@ -29,7 +27,7 @@ from silencer.noise.random import Add
 def calibration() -> Rows:
     """LFR graphs of 5,000 nodes under `add` 25%, three seeds pooled."""
     bounds = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]
-    yield ["Mixing", "", *(f"{a}–{b}" for a, b in pairwise(bounds)), "All", "AUC"]
+    yield ["Mixing", "Share", *(f"{a}–{b}" for a, b in pairwise(bounds)), "All", "AUC"]
     for mixing in 0.1, 0.3, 0.5:
         columns = []
         for seed in range(3):
@@ -166,14 +164,4 @@ def large() -> Rows:
         yield [f"{n:,}", mixing, f"{share:.0%}", f"{graph.adjacency.nnz // 2:,}", *cells]
 
 
-TABLES = {
-    table.__name__: table
-    for table in (useless_attributes, false_edges, calibration, confidence, verdicts, large)
-}
-
-
-if __name__ == "__main__":
-    with owning_process():
-        for name in sys.argv[1:] or TABLES:
-            print(f"\n{TABLES[name].__doc__}\n")
-            show(TABLES[name]())
+TABLES = useless_attributes, false_edges, calibration, confidence, verdicts, large

@@ -1,112 +1,133 @@
-"""The figures of docs/features.md: python benchmarks/features.py [table ...]"""
+"""What a result offers beyond communities, and the other kinds of input, each beside a peer.
 
-import sys
-import time
-from collections.abc import Iterator
+Every feature meets a small and a large real input, and one of ten times the large one's size.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from sklearn import datasets
-from sklearn.cluster import HDBSCAN, KMeans
-from sklearn.metrics import adjusted_rand_score
-from sklearn.preprocessing import scale
-from stored import Rows, show
+import pandas as pd
+from measuring import COMMAND, Trial, in_turn, run
+from scipy.sparse import find, save_npz, vstack
 
-from silencer import AutoClustering
-from silencer.core.adjacency import Array
+import silencer
+from silencer.core.graph import edge_list
+from silencer.datasets.download import fetch
 
-SEEDS = range(3)
-Tables = dict[str, tuple[Array, Array]]
+SETUP = """
+import numpy as np, scipy.sparse, silencer
+from sklearn.cluster import KMeans
+from silencer.baselines.slpa import SLPA
+from silencer.compute.igraph_bridge import to_igraph
+from silencer.method import run_method
 
-
-def usual_tables(seed: int) -> Tables:
-    wine, cancer = datasets.load_wine(), datasets.load_breast_cancer()
-    return {
-        "iris": datasets.load_iris(return_X_y=True),
-        "wine, standardised": (scale(wine.data), wine.target),
-        "breast cancer, standardised": (scale(cancer.data), cancer.target),
-        "digits": datasets.load_digits(return_X_y=True),
-        "moons": datasets.make_moons(1000, noise=0.07, random_state=seed),
-        "blobs": datasets.make_blobs(1000, 10, centers=5, cluster_std=2, random_state=seed),
-    }
-
-
-def other_tables(seed: int) -> Tables:
-    seed += 200
-    rng = np.random.default_rng(seed)
-    digits, digit = datasets.load_digits(return_X_y=True)
-    some = rng.choice(len(digit), 500, replace=False)
-    flat, blob = datasets.make_blobs(1500, centers=3, random_state=seed)
-    hard = {"n_informative": 8, "n_classes": 4, "n_clusters_per_class": 1, "class_sep": 2}
-    return {
-        "wine, raw": datasets.load_wine(return_X_y=True),
-        "breast cancer, raw": datasets.load_breast_cancer(return_X_y=True),
-        "500 digits": (digits[some], digit[some]),
-        "digits, a fifth missing": (
-            np.where(rng.random(digits.shape) < 0.2, np.nan, digits),
-            digit,
-        ),
-        "rings": datasets.make_circles(1500, noise=0.06, factor=0.4, random_state=seed),
-        "noisy moons": datasets.make_moons(600, noise=0.12, random_state=seed),
-        "stretched blobs": (flat @ [[0.6, -0.6], [-0.4, 0.8]], blob),
-        "8 blobs in a plane": datasets.make_blobs(2000, centers=8, random_state=seed),
-        "30 blobs": datasets.make_blobs(3000, 20, centers=30, cluster_std=4, random_state=seed),
-        "unequal blobs": datasets.make_blobs([2000, 300, 100, 25], 8, random_state=seed),
-        "4 classes, 10 idle columns": datasets.make_classification(1500, random_state=seed, **hard),
-    }
+def resource_allocation(A, count):
+    weighed, best = scipy.sparse.diags_array(1 / A.sum(axis=1)) @ A, []
+    for first in range(0, A.shape[0], 1000):
+        rows = A[first : first + 1000]
+        paths = rows @ weighed
+        scores = (paths - paths * rows).data
+        best.append(scores.argpartition(-min(count, len(scores)))[-count:])
+    return best
+"""
+GRAPH = "data = silencer.read_graph({!r})\nnetwork = to_igraph(data.adjacency)[0]"
+TABLE = "data = scipy.sparse.load_npz({!r})"
+DETECT = "result = silencer.detect(data)"
+LEIDEN = "igraph's Leiden", "network.community_leiden('modularity', n_iterations=2)"
 
 
-def scores(X: Array, truth: Array, seed: int) -> Iterator[float]:
-    k, found = len(set(truth)), AutoClustering(random_state=seed).fit(X)
-    filled = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
-    yield from (k, found.n_communities_)
-    for labels in (
-        found.labels_,
-        AutoClustering(k, random_state=seed).fit_predict(X),
-        HDBSCAN(copy=True).fit_predict(filled),
-        KMeans(k, n_init=10, random_state=seed).fit_predict(filled),
-    ):
-        yield adjusted_rand_score(truth, labels)
+class Feature(NamedTuple):
+    name: str
+    #: The call in Python, which may use the result of an earlier one, and the command's options.
+    call: str
+    options: str
+    #: The peer's name and call.
+    peer: tuple[str, str] | None
 
 
-def compared(tables: list[Tables]) -> Rows:
-    yield ["Table", "Classes", "Found", "`AutoClustering`", "with k", "HDBSCAN", "k-means with k"]
-    means = []
-    for name in tables[0]:
-        k, found, *aris = np.mean([list(scores(*tables[s][name], s)) for s in SEEDS], axis=0)
-        means.append(aris)
-        yield [name, f"{k:.0f}", f"{found:.1f}", *map("{:.2f}".format, aris)]
-    yield ["Mean", "", "", *map("{:.2f}".format, np.mean(means, axis=0))]
+OF_ANY_GRAPH = [
+    Feature(
+        "False nodes",
+        f"{DETECT}\nresult.to_frame()",
+        "--nodes nodes.csv",
+        ("Leiden and clustering", f"{LEIDEN[1]}\nnetwork.transitivity_local_undirected()"),
+    ),
+    Feature(
+        "Missing edges",
+        "result.missing_edges(1000)",
+        "--missing next.csv --top 1000",
+        ("resource allocation", "resource_allocation(data.adjacency, 1000)"),
+    ),
+    Feature(
+        "Overlap",
+        "result.memberships",
+        "--memberships groups.csv",
+        ("SLPA", "run_method(SLPA(), data, None, 0)"),
+    ),
+    Feature("The page", "result.to_html('page.html')", "--html page.html", None),
+]
+DIRECTED = Feature("Directed graph", DETECT, "", LEIDEN)
+TWO_MODE = Feature("Two-mode graph", DETECT, "", LEIDEN)
+FEATURE_TABLE = Feature(
+    "Table of features",
+    "silencer.detect(data, layout='features')",
+    "--layout features",
+    ("k-means", "KMeans(10, random_state=0).fit(data)"),
+)
 
 
-def usual() -> Rows:
-    """Mean ARI over three seeds, on tables that the constants were chosen on."""
-    return compared(list(map(usual_tables, SEEDS)))
+def _edges(name: str, copies: int, path: Path) -> None:
+    """A list of the edges or arcs. A tenth of them join each copy to another, so degrees stay."""
+    if name == "usps":  # each image points to its nearest, which the data set makes symmetric
+        graph = silencer.read_graph(*fetch("usps10_graph.txt"))
+    else:
+        graph = silencer.load_dataset(name)
+    i, j, _ = edge_list(graph.adjacency) if graph.arcs is None else find(graph.arcs)
+    rng, copy = np.random.default_rng(0), np.arange(copies)[:, None]
+    other = (copy + rng.integers(copies, size=len(i)) * (rng.random(len(i)) < 0.1)) % copies
+    ends = {"source": copy * graph.n_nodes + i, "target": other * graph.n_nodes + j}
+    pd.DataFrame({end: nodes.ravel() for end, nodes in ends.items()}).to_csv(path, index=False)
 
 
-def others() -> Rows:
-    """The same on other tables, or other draws, than those."""
-    return compared(list(map(other_tables, SEEDS)))
+def _words(name: str, copies: int, path: Path) -> None:
+    """A table of documents by words. Each further copy lacks a random third of the entries."""
+    table, rng = silencer.load_dataset(name).attributes, np.random.default_rng(0)
+    parts = [table.copy() for _ in range(copies)]
+    for part in parts[1:]:
+        part.data *= rng.random(table.nnz) > 1 / 3
+        part.eliminate_zeros()
+    save_npz(path, vstack(parts), compressed=False)
 
 
-def speed() -> Rows:
-    """Seconds for 100,000 rows, after a small fit that loads the compiled code."""
-    yield ["Table", "Seconds", "CPU seconds", "Found", "ARI"]
-    AutoClustering().fit(datasets.load_digits().data)
-    for name, (X, truth) in {
-        "20 blobs, 50 columns": datasets.make_blobs(100_000, 50, centers=20, random_state=0),
-        "moons, 2 columns": datasets.make_moons(100_000, noise=0.07, random_state=0),
-    }.items():
-        start = np.array([time.perf_counter(), time.process_time()])
-        found = AutoClustering().fit(X)
-        seconds = map("{:.0f}".format, [time.perf_counter(), time.process_time()] - start)
-        ari = adjusted_rand_score(truth, found.labels_)
-        yield [name, *seconds, found.n_communities_, f"{ari:.2f}"]
+def _time(
+    trial: Trial, chosen: list[Feature], write: Callable[..., None], small: str, large: str
+) -> None:
+    load, suffix = (TABLE, "npz") if write is _words else (GRAPH, "csv")
+    calls = {(each.name, "Python"): each.call for each in chosen}
+    calls |= {(each.name, each.peer[0]): each.peer[1] for each in chosen if each.peer}
+    warm_up = ""
+    for name, copies in (small, 1), (large, 1), (large, 10):
+        path = trial.data / f"{name}-{copies}.{suffix}"
+        if not path.exists():
+            write(name, copies, path)
+        label, loading = name + f" × {copies}" * (copies > 1), load.format(str(path))
+        warm_up = warm_up or "\n".join([SETUP, loading, *calls.values()])
+        timed, _ = in_turn(f"{warm_up}\n{loading}", calls.values(), cwd=trial.data)
+        for (feature, way), figures in zip(calls, timed, strict=True):
+            trial.show(f"{feature}, {label}: {way}", figures)
+        for each in chosen:
+            arguments = "detect", path, "-o", "out.csv", *each.options.split()
+            figures, _ = run("-c", COMMAND, *arguments, cwd=trial.data)
+            trial.show(f"{each.name}, {label}: command", figures)
 
 
-TABLES = {table.__name__: table for table in (usual, others, speed)}
+def features(trial: Trial) -> None:
+    _time(trial, OF_ANY_GRAPH, _edges, "school", "blogcatalog")
+    _time(trial, [DIRECTED], _edges, "twitter_olympics", "usps")
+    _time(trial, [TWO_MODE], _edges, "cstr", "classic3")
+    _time(trial, [FEATURE_TABLE], _words, "citeseer", "pubmed")
 
 
-if __name__ == "__main__":
-    for name in sys.argv[1:] or TABLES:
-        print(f"\n{TABLES[name].__doc__}\n")
-        show(TABLES[name]())
+GROUPS = (features,)

@@ -80,15 +80,13 @@ def _scikit_learn(load: str, sizes: list[int], iterations: int) -> np.ndarray:
 
 
 def methods(trial: Trial) -> None:
-    """Every method on Pubmed, with the library's defaults."""
-    for name in (name for name in METHODS if not name.endswith("kmeans")):
+    """Every other method than auto on Pubmed, with the library's defaults."""
+    for name in (name for name in METHODS if name != "auto" and not name.endswith("kmeans")):
         setup = METHOD.format(name=name)
         trial.show(f"pubmed: {name}", timed(setup, "run_method(method, graph, 3, 0)"))
     setup = METHOD.format(name="silencer_nmf")
     mixed = "run_method(method, Mixed().apply(graph, 0).graph, 3, 0)"
     trial.show("pubmed: mixed noise, then silencer_nmf", timed(setup, mixed))
-    setup = f"import silencer\n{WARM_AUTO}\ngraph = silencer.load_dataset('cora')"
-    trial.show("cora: auto", timed(setup, "silencer.detect(graph, 7)"))
 
 
 def scale(trial: Trial) -> None:

@@ -1,16 +1,14 @@
-"""The figures of docs/measurer.md: python benchmarks/measurer_figures.py [table ...]"""
+"""Tables on the false edges of two-mode, directed and attacked graphs."""
 
-import sys
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.linalg import svds
-from stored import Rows, show
+from stored import Rows
 
 from silencer import load_dataset
 from silencer.auto import Auto
 from silencer.baselines.leiden import Leiden
-from silencer.compute.worker import owning_process
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list
 from silencer.core.metrics import agreement, auc
@@ -52,7 +50,7 @@ def svd_auc(graph: Graph, false: Array) -> float:
 
 def two_mode() -> Rows:
     """The sides are not declared to the method. Three seeds."""
-    yield ["Network", "Noise", "False", "Method", "AUC", "Share", "ARI", "AUC of a rank-10 SVD"]
+    yield ["Network", "Noise", "False", "Method", "AUC", "Share", "AUC of a rank-10 SVD"]
     for name in "cstr", "classic3":
         for label, noise in ("`add`", Add(0.25)), ("`rewire`", Rewire(0.25)):
             drawn = [noise.apply(load_dataset(name), seed) for seed in range(3)]
@@ -61,7 +59,7 @@ def two_mode() -> Rows:
             for title, method in METHODS.items():
                 found = np.mean([scores(method, *case, s) for s, case in enumerate(cases)], axis=0)
                 false = f"{cases[0][1].mean():.2f}"
-                yield [f"`{name}`", label, false, title, *cells(found[[0, 1, 3]]), *rival]
+                yield [f"`{name}`", label, false, title, *cells(found[:2]), *rival]
 
 
 def directed() -> Rows:
@@ -81,7 +79,7 @@ def directed() -> Rows:
             yield [f"`{name}`", title, *(" / ".join(cells(column)) for column in columns)]
 
 
-def attacks() -> Rows:
+def attacked() -> Rows:
     """With the attributes / by the edges alone. Five seeds."""
     yield ["Network", "Method", "AUC", "Share", "False edges flagged", "AUC of the words' cosine"]
     for name in "cora_metattack", "citeseer_metattack":
@@ -97,11 +95,4 @@ def attacks() -> Rows:
             yield [f"`{name}`", title, *(" / ".join(cells(x)) for x in columns), *rival]
 
 
-TABLES = {table.__name__: table for table in (two_mode, directed, attacks)}
-
-
-if __name__ == "__main__":
-    with owning_process():
-        for name in sys.argv[1:] or TABLES:
-            print(f"\n{TABLES[name].__doc__}\n")
-            show(TABLES[name]())
+TABLES = two_mode, directed, attacked

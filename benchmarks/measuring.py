@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,12 +24,9 @@ figures = [wall, used.ru_utime + used.ru_stime, peak]
 print(json.dumps([done.returncode, done.stdout[-1000:], done.stderr, figures]))
 """
 _TIMED = """
-import json, time
-{setup}
 start = time.perf_counter(), time.process_time()
-{statement}
-times = time.perf_counter() - start[0], time.process_time() - start[1]
-print(json.dumps([*times, {score}]))
+{}
+_times.append([time.perf_counter() - start[0], time.process_time() - start[1]])
 """
 
 
@@ -43,12 +41,20 @@ def run(
     return np.array(figures), output
 
 
-def scored(setup: str, statement: str, score: str, **options: Any) -> tuple[np.ndarray, float]:
-    """The times of `statement` alone with the whole process's peak memory, and then `score`."""
-    code = _TIMED.format(setup=setup, statement=statement, score=score)
+def in_turn(
+    setup: str, statements: Iterable[str], score: str = "0", **options: Any
+) -> tuple[np.ndarray, float]:
+    """For each statement, its own times with the whole process's peak memory; and then `score`."""
+    steps = "".join(map(_TIMED.format, statements))
+    code = f"import json, time\n{setup}\n_times = []{steps}print(json.dumps([_times, {score}]))"
     figures, output = run("-c", code, **options)
-    wall, cpu, value = json.loads(output.splitlines()[-1])
-    return np.array([wall, cpu, figures[2]]), value
+    times, value = json.loads(output.splitlines()[-1])
+    return np.array([[*each, figures[2]] for each in times]), value
+
+
+def scored(setup: str, statement: str, score: str, **options: Any) -> tuple[np.ndarray, float]:
+    (figures,), value = in_turn(setup, [statement], score, **options)
+    return figures, value
 
 
 def timed(setup: str, statement: str, **options: Any) -> np.ndarray:
@@ -65,7 +71,7 @@ class Trial:
     rows: list[tuple[list[str], list[float]]] = field(default_factory=list)
 
     def show(self, case: str, figures: np.ndarray, ari: float | None = None) -> np.ndarray:
-        cells = [case, "{0:.2f}", "{1:.2f}", "{2:.0f}", "" if ari is None else "{3:.3f}"]
+        cells = [case, "{0:.3f}", "{1:.3f}", "{2:.0f}", "" if ari is None else "{3:.3f}"]
         self.rows.append((cells, [*figures / [1, 1, 1e6], ari or 0]))
         return figures
 

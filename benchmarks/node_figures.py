@@ -1,21 +1,14 @@
-"""Figures of docs/nodes.md beyond its experiment: python benchmarks/node_figures.py [table ...]"""
-
-import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
+"""Tables on false nodes, beyond their experiment."""
 
 import numpy as np
-from graphs import block_model, loading
 from measurer_figures import METHODS, among, cells, scores
-from measuring import timed
-from stored import Rows, show
+from stored import Rows
 
 from silencer import load_dataset
 from silencer.auto import Auto
 from silencer.baselines.node_scores import Participation
-from silencer.compute.worker import owning_process
 from silencer.core.adjacency import Array
-from silencer.core.graph import Graph, edge_list
+from silencer.core.graph import edge_list
 from silencer.core.metrics import auc, indicator
 from silencer.core.pairs import pair_codes
 from silencer.experiment.scoring import average_precision
@@ -71,7 +64,7 @@ def rings() -> Rows:
             yield [f"`{name}`", title, *cells([found[0], found[2], np.mean(rival)])]
 
 
-def harder() -> Rows:
+def harder_nodes() -> Rows:
     """Two-mode graphs, and false edges without any false node. `auto`, three seeds."""
     yield ["Network", "Noise", "Average precision", "Of participation", "Real nodes flagged"]
     noises = {"spam": Spam(), "spam_degree": Spam(targets="degree"), "sticky": Sticky()}
@@ -89,35 +82,4 @@ def harder() -> Rows:
         yield [f"`{name}`", f"`{label}`", *texts]
 
 
-def spammed(n: int, k: int) -> Graph:
-    return Spam().apply(block_model(n, k), 0).graph
-
-
-def cost() -> Rows:
-    """`auto` with the nodes judged / without. Each has a process of its own, after a warm-up."""
-    yield ["Edges", "Noise", "CPU seconds", "Ratio of times", "Peak MB", "Ratio of peaks"]
-    setup = (
-        "from silencer.auto import Auto\nfrom silencer.compute.threads import serial_blas\n"
-        "silencer.detect(silencer.load_dataset('karate'))\n"
-    )
-    with TemporaryDirectory() as data:
-        for n in 1_000, 100_000, 1_000_000:
-            for label, make in ("none", block_model), ("`spam`", spammed):
-                load = loading(Path(data), make, n, max(n // 1000, 10)) + setup
-                ours, plain = (
-                    timed(load, f"with serial_blas(): Auto()._detect(graph, None, 0, id, {judge})")
-                    for judge in (True, False)
-                )
-                times = f"{ours[1]:.2f} / {plain[1]:.2f}", f"{ours[1] / plain[1]:.2f}"
-                peaks = f"{ours[2] / 1e6:.0f} / {plain[2] / 1e6:.0f}", f"{ours[2] / plain[2]:.2f}"
-                yield [f"{10 * n:,}", label, *times, *peaks]
-
-
-TABLES = {table.__name__: table for table in (complexes, rings, harder, cost)}
-
-
-if __name__ == "__main__":
-    with owning_process():
-        for name in sys.argv[1:] or TABLES:
-            print(f"\n{TABLES[name].__doc__}\n")
-            show(TABLES[name]())
+TABLES = complexes, rings, harder_nodes

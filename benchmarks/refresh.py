@@ -1,34 +1,45 @@
-"""Run some methods again, and replace only their saved cells.
+"""Measure again all that depends on auto or the measurer: python benchmarks/refresh.py [PIECE ...]
 
-python benchmarks/refresh.py auto,auto_unsilenced robustness
-
-The other cells keep their tests against the reference, even if that is among the methods.
+A piece is an experiment, a table, `pictures`, or a speed group as in `speed:real`. `accuracy` and
+`speed` stand for all pieces of their kind. Each is published as it ends. After an interruption,
+the same command in the same folder goes on where it stopped.
 """
 
 import subprocess
 import sys
-from io import StringIO
+from pathlib import Path
 
-import pandas as pd
-from experiments import REFERENCES, SWEEPS, cells
-from stored import KEY, RESULTS, load
+from experiments import OF_AUTO as EXPERIMENTS
+from tables import OF_AUTO as TABLES
+
+#: The speed groups, and the runs that each takes the median of.
+_GROUPS = {"real": 3} | dict.fromkeys(
+    ["features", "peers", "shapes", "read", "outputs", "objects", "attributes", "small"], 1
+)
+SPEED = {f"speed:{name}": f"speed.py {name} --save --repeats {n}" for name, n in _GROUPS.items()}
+ACCURACY = {name: f"experiments.py --auto {name}" for name in EXPERIMENTS}
+ACCURACY |= {name: f"tables.py {name}" for name in TABLES} | {"pictures": "pictures.py"}
+#: The pieces that an interrupted call finished.
+DONE = Path("outputs", "refreshed")
 
 
-def refresh(methods: str, name: str) -> None:
-    common = f"-m silencer.main -m hydra/launcher=joblib experiment={name} method={methods}"
-    for overrides in SWEEPS[name]:
-        words = overrides.split()
-        others = [word for word in words if not word.startswith("method=")]
-        if words == others or f"method={methods}" in words:
-            subprocess.run([sys.executable, *common.split(), *others], check=True)
-    REFERENCES[name] = methods.split(",")[0]  # the usual one may have no runs in this store
-    saved = load(name, str).set_index(KEY)
-    new = pd.read_csv(StringIO(cells(name).round(4).to_csv()), dtype=str).set_index(KEY)
-    scores = [column for column in new if column in saved and not column.endswith("_test")]
-    saved.loc[new.index, scores] = new[scores]
-    saved.to_csv(RESULTS / f"{name}.csv")
+def run(command: str) -> None:
+    script, *arguments = command.split()
+    subprocess.run([sys.executable, Path(__file__).parent / script, *arguments], check=True)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:]:
-        refresh(sys.argv[1], name)
+    kinds, commands = {"speed": SPEED, "accuracy": ACCURACY}, SPEED | ACCURACY
+    pieces = [piece for word in sys.argv[1:] or kinds for piece in kinds.get(word, [word])]
+    if unknown := set(pieces) - set(commands):
+        sys.exit(f"unknown: {', '.join(unknown)}. The pieces are {', '.join(commands)}")
+    DONE.mkdir(parents=True, exist_ok=True)
+    marks = {piece: DONE / piece.replace(":", "-") for piece in pieces}
+    for piece, mark in marks.items():
+        print(f"== {piece}{': done before' * mark.exists()}", flush=True)
+        if not mark.exists():
+            run(commands[piece])
+            run("publish.py")
+            mark.touch()
+    for mark in marks.values():
+        mark.unlink()

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import commands
+import features
 import fits
 import pandas as pd
 import peers
@@ -15,7 +16,7 @@ from stored import RESULTS, markdown
 
 GROUPS = {
     group.__name__: group
-    for module in (peers, fits, reading, writing, commands)
+    for module in (peers, features, fits, reading, writing, commands)
     for group in module.GROUPS
 }
 COLUMNS = ["Case", "Wall s", "CPU s", "Peak MB", "ARI"]

@@ -1,24 +1,21 @@
-"""The tables of docs/silencer.md and docs/rivals.md: python benchmarks/starts.py [starts|search]"""
+"""Tables on the start of the paper's Silencer, and on the size of RCD-GA's search."""
 
-import sys
-import time
 from collections.abc import Iterator
 
 import networkx
 import numpy as np
-from stored import Rows, show
+from stored import Rows
 
 import silencer
 from silencer.baselines.danmf import DANMF
 from silencer.baselines.rcd_ga import RCDGA
-from silencer.compute.worker import owning_process
 from silencer.core.metrics import agreement
 from silencer.datasets import REAL_SUITE
 from silencer.datasets.generators import lfr
 from silencer.method import run_method
 from silencer.noise.qattack import QAttack
 
-STARTS = {"spectral": {}, "plain": {"pretraining": "plain", "lam": 0.01}}
+STARTS = {"Defaults": {}, "`plain`, λ = 0.01": {"pretraining": "plain", "lam": 0.01}}
 
 
 def blocks(count: int, size: int, inside: float, between: float) -> silencer.Graph:
@@ -38,6 +35,7 @@ def scores(graph: silencer.Graph, metric: str, seeds: int, settings: dict) -> It
 
 
 def starts() -> Rows:
+    """The mean score over the seeds, and the worst in brackets."""
     yield ["Graph", "Score", "Seeds", *STARTS]
     others = {name: silencer.load_dataset(name) for name in ("dolphins", "citeseer", *REAL_SUITE)}
     cases = [
@@ -53,23 +51,21 @@ def starts() -> Rows:
         yield [name, metric.upper(), str(seeds), *cells]
 
 
-def search() -> Rows:
-    methods = {"DANMF": DANMF(), "20 x 15": RCDGA()}
-    methods["120 x 500"] = RCDGA(population=120, generations=500)
+def rcd_search() -> Rows:
+    """The mean NMI over three Q-attacks, by population and generations."""
+    methods = {"DANMF alone": DANMF(), "20 × 15": RCDGA()}
+    methods["120 × 500"] = RCDGA(population=120, generations=500)
     yield ["Graph", *methods]
     for name in "karate", "football", "polbooks":
         graphs = [QAttack().apply(silencer.load_dataset(name), seed).graph for seed in range(3)]
         row = [name]
         for method in methods.values():
-            start, found = time.process_time(), []
+            found = []
             for seed, graph in enumerate(graphs):
                 labels = run_method(method, graph, graph.n_classes, seed).labels
                 found.append(agreement(graph.truth, labels)["nmi"])
-            row.append(f"{np.mean(found):.3f}, {(time.process_time() - start) / 3:.2f} s")
+            row.append(f"{np.mean(found):.3f}")
         yield row
 
 
-if __name__ == "__main__":
-    with owning_process():
-        for name in sys.argv[1:] or ["starts", "search"]:
-            show({"starts": starts, "search": search}[name]())
+TABLES = starts, rcd_search

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 RESULTS = Path(__file__).parent / "results"
+PICTURES = Path(__file__).parent.parent / "docs" / "img"
 #: The columns that name a cell of an experiment.
 KEY = ["dataset", "noise", "k_given", "method"]
 #: A table's headings, and then its rows.
@@ -21,8 +22,3 @@ def markdown(table: pd.DataFrame) -> str:
     table = table.fillna("").loc[:, lambda filled: (filled != "").any()]
     rows = [table.columns, ["---"] * table.shape[1], *table.to_numpy()]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def show(rows: Rows) -> None:
-    headings, *cells = rows
-    print(markdown(pd.DataFrame(cells, columns=headings, dtype=object).map(str)), flush=True)

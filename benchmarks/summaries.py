@@ -1,4 +1,4 @@
-"""The summary tables of the manual, from the saved results."""
+"""The manual's tables and phrases on accuracy, from the saved results."""
 
 import pandas as pd
 from stored import load
@@ -25,6 +25,11 @@ def means(name: str, metric: str, by: str, k_given: bool = True) -> pd.DataFrame
     return cells.pivot_table(metric, by, "method", sort=False)
 
 
+def saved(name: str) -> pd.DataFrame:
+    """A table of tables.py."""
+    return load(f"tables/{name}", str)
+
+
 def accuracy() -> pd.DataFrame:
     suites = {
         "Real suite, without k": ("real", False),
@@ -40,6 +45,30 @@ def accuracy() -> pd.DataFrame:
         texts = (digits(ari) + " / " + digits(ami)).rename(index=NOISES)
         blocks[title] = texts.reindex(columns=methods, fill_value="–")
     return pd.concat(blocks, names=["Networks", "Noise"]).reset_index()
+
+
+def networks() -> pd.DataFrame:
+    """The ARI on each network without k."""
+    cells = pd.concat([load("real"), load("robustness")]).query("not k_given")
+    ari = cells.pivot_table("ari", "dataset", ["noise", "method"], sort=False)
+    columns = {
+        f"{title}: `{method}`": ari[noise, method]
+        for noise, title in {"none": "Clean", "add share=1": "`add` 100%"}.items()
+        for method in ("auto", "leiden", "infomap")
+    }
+    return digits(pd.DataFrame(columns)).reset_index(names="Network")
+
+
+def edge_auc(name: str, method: str) -> str:
+    """The AUC for the injected edges under each noise."""
+    areas = means(name, "edge_auc", "noise")[method.replace("_", "+")].dropna()
+    return ", ".join(f"{area:.2f} under {NOISES[noise]}" for noise, area in areas.items())
+
+
+def attributed_edges() -> str:
+    cells = load("attributed").query("k_given and dataset != 'blogcatalog'")
+    areas = cells.pivot_table("edge_auc", "method", "noise")["rewire share=0.25"]
+    return f"from {areas['auto']:.2f} to {areas['auto+attributes']:.2f}"
 
 
 def attributed() -> pd.DataFrame:
@@ -104,17 +133,12 @@ def overlap(noise: str) -> pd.DataFrame:
     return digits(table).reset_index(names="Network")
 
 
-def on_request() -> pd.DataFrame:
-    return load("on_request", dtype=str)
-
-
-def kinds(name: str) -> pd.DataFrame:
-    """Each method's ARI and, if it scores false edges, its AUC and the share that it estimates."""
-    cells = load(name).set_index([*CELL, "method"])
-    texts = digits(cells[["ari", "edge_auc", "noise_share"]])
-    full = texts.agg(" / ".join, axis=1).where(cells.edge_auc.notna(), texts.ari)
-    table = full.unstack("method", fill_value="–", sort=False).rename(columns="`{}`".format)
-    return table.rename(index=NOISES).reset_index(names=["Network", "Noise"])
+def kinds() -> pd.DataFrame:
+    """Each method's ARI on the two-mode, directed and attacked graphs."""
+    attacked = load("attacks").assign(noise="Metattack")
+    ari = pd.concat([load("kinds"), attacked]).pivot_table("ari", CELL, "method", sort=False)
+    table = digits(ari).rename(index=NOISES, columns="`{}`".format)
+    return table.reset_index(names=["Network", "Noise"])
 
 
 def _false_nodes(k_given: bool = False) -> pd.DataFrame:
@@ -124,9 +148,12 @@ def _false_nodes(k_given: bool = False) -> pd.DataFrame:
     return cells.assign(noise="`" + names + "`", method="`" + cells.method + "`")
 
 
+def node_scores(metric: str) -> pd.DataFrame:
+    return _false_nodes().pivot_table(metric, "noise", "method", sort=False)
+
+
 def node_precision() -> pd.DataFrame:
-    table = _false_nodes().pivot_table("node_ap", "noise", "method", sort=False)
-    return digits(table).reset_index(names="Noise")
+    return digits(node_scores("node_ap")).reset_index(names="Noise")
 
 
 def node_networks() -> pd.DataFrame:
@@ -192,12 +219,36 @@ def reproduction() -> pd.DataFrame:
     return table.assign(Noise=table.Noise.replace(short, regex=True))
 
 
-def speed(*groups: str) -> pd.DataFrame:
-    rows = load("speed", dtype=str).set_index("Group")
-    return rows.loc[list(groups)].drop(columns="Runs")
+def claims() -> pd.DataFrame:
+    """The figures behind the paper's claims: faithful, and tuned with decoys."""
+
+    def span(values: pd.Series, sign: str = "") -> str:
+        return f"{values.min():{sign}z.3f} to {values.max():{sign}z.3f}"
+
+    def figures(suffix: str, ours: str) -> dict[str, str]:
+        cells = pd.concat([load(f"table{number}{suffix}") for number in (2, 4)])
+        nmi = cells.pivot_table("nmi", CELL, "method")
+        random = load(f"table5{suffix}").pivot_table("modularity", "dataset", "method")
+        varied = load(f"sensitivity{suffix}")
+        varied = varied[varied.method.str.startswith(f"{ours} lam=0.01 ")].groupby(CELL).nmi
+        moves = (varied.max() - varied.min()).groupby("dataset").max()
+        found = {"NMI less DANMF's, in Tables II and IV": span(nmi[ours] - nmi["danmf"], "+")}
+        for name, move in moves.items():
+            found[f"The most that η moves NMI on `{name}`"] = f"{move:.3f}"
+        weights = cells[cells.method == ours].weight_auc
+        found["AUC of a node's lowest weight for touching noise"] = span(weights)
+        for name, gain in (random[ours] - random["danmf"]).items():
+            found[f"Modularity less DANMF's on `{name}`"] = f"{gain:+z.3f}"
+        return found
+
+    columns = {
+        "As published": figures("_paper", "silencer"),
+        "With decoys": figures("", "silencer+decoys"),
+    }
+    return pd.DataFrame(columns).fillna("–").reset_index(names="Figure")
 
 
-TABLES = {t.__name__: t for t in (accuracy, attributed, measurers, reproduction)} | {"speed": speed}
-TABLES |= {t.__name__: t for t in (missing, overlap, on_request)}
-TABLES |= {t.__name__: t for t in (kinds, node_precision, node_networks, node_effects)}
-TABLES |= {"node_silencing": node_silencing}
+def significant(method: str, *experiments: str) -> str:
+    """In how many cells a method's NMI differs significantly from Silencer's."""
+    tests = pd.concat(map(load, experiments)).query("method == @method").nmi_test
+    return f"{tests.abs().sum():.0f} of {len(tests)}"

@@ -1,4 +1,4 @@
-"""The examples of docs/own-method.md, as the page gives them."""
+"""The examples of docs/walkthrough-method.md and own-method.md, as the pages give them."""
 
 import re
 import shlex
@@ -12,7 +12,10 @@ import silencer
 from silencer.experiment.tuning import plots
 from tests.support.running import CHECKOUT, QUICK, artifacts, experiment, runs
 
-PAGE = (CHECKOUT / "docs" / "own-method.md").read_text(encoding="utf-8")
+PAGE = "".join(
+    (CHECKOUT / "docs" / name).read_text(encoding="utf-8")
+    for name in ("walkthrough-method.md", "own-method.md")
+)
 
 
 def blocks(language):
@@ -20,7 +23,7 @@ def blocks(language):
 
 
 def command(number):
-    return shlex.split(blocks("sh")[number].splitlines()[0])[3:]
+    return shlex.split(blocks("sh")[number].replace("\\\n", "").splitlines()[0])[3:]
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +36,17 @@ def files(project, monkeypatch):
         Path(name).write_text(text)
 
 
+def test_the_method_is_compared_under_false_nodes():
+    fewer = "dataset=digits", "noise=spam", "seed=0"
+    assert not experiment(*command(0), *fewer)
+    assert not experiment(*command(1), *fewer, "tuning.n_trials=1", "tuning.n_seeds=1")
+    precision = silencer.load_runs("nodes").set_index("method").node_ap
+    assert set(precision.index) == {"diffusion", "participation", "auto", "diffusion+decoys"}
+    assert precision["diffusion"] > 0.5  # a tenth of the nodes is spam
+
+
 def test_the_method_joins_table4():
-    assert not experiment(*command(0))
+    assert not experiment(*command(2))
     table = silencer.load_runs("table4")
     assert table.method.tolist() == ["silencer", "diffusion"] * 2
     assert table["tuning.n_trials"].tolist() == [3] * 4
@@ -43,7 +55,7 @@ def test_the_method_joins_table4():
 
 
 def test_the_other_parts_are_logged_tuned_and_labelled():
-    assert not experiment(*command(1), *QUICK, "tuning.n_seeds=1")
+    assert not experiment(*command(3), *QUICK, "tuning.n_seeds=1")
     (run,), (first, second) = runs(), runs(role="trial")
     settings = {"dataset": "caves", "dataset.size": "12", "noise": "typos", "noise.count": "50"}
     assert settings.items() <= run.data.params.items()

@@ -1,4 +1,4 @@
-"""The walk-through in docs/, run as it is written."""
+"""The walk-through of a protein network in docs/, run as it is written."""
 
 import re
 import shlex
@@ -9,23 +9,34 @@ import networkx as nx
 import pandas as pd
 
 from silencer import cli
-from silencer.datasets.download import fetch
+from silencer.datasets.download import BASE_URL, fetch, source
 
 TEXT = (Path(__file__).parents[2] / "docs" / "walkthrough.md").read_text("utf-8")
 
 
-def test_the_walkthrough_cleans_the_network(dataset, tmp_path, monkeypatch):
-    dataset("krogan")
-    shutil.copy(*fetch("krogan2006_core.txt"), tmp_path)
+def test_python_and_the_command_find_the_same(dataset, tmp_path, monkeypatch):
+    dataset("dip")
+    for address in re.findall(r"curl -O (\S+)", TEXT):
+        name = address.rpartition("/")[2]
+        assert address == BASE_URL + source(name)[1]
+        shutil.copy(*fetch(name), tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", TEXT)), names)
-    assert cli.main(shlex.split(re.search(r"```sh\nsilencer (.*)", TEXT)[1])) == 0
+    command = re.search(r"(?s)```sh\nsilencer (.*?)```", TEXT)[1].replace("\\\n", "")
+    assert cli.main(shlex.split(command)) == 0
 
-    given, kept, written = (
-        nx.Graph(table.iloc[:, :2].to_numpy().tolist())
-        for table in (names["ties"], pd.read_csv("krogan_clean.csv"), pd.read_csv("clean.csv"))
+    given, kept, written, suggested, listed = (
+        nx.Graph(table.iloc[:, :2].dropna().to_numpy().tolist())
+        for table in (
+            names["ties"],
+            *map(pd.read_csv, ["ties_clean.csv", "clean.csv", "to_test.csv"]),
+            names["to_test"],
+        )
     )
-    assert nx.utils.graphs_equal(kept, written) and set(kept) == set(given)
-    assert nx.number_connected_components(kept) == nx.number_connected_components(given)
-    assert 0 < len(given.edges) - len(kept.edges) < names["annotated"]["suspect"].sum()
+    assert nx.utils.graphs_equal(kept, written) and nx.utils.graphs_equal(suggested, listed)
+    assert 0 < len(given.edges) - len(kept.edges) <= names["annotated"]["suspect"].sum()
+    assert len(listed.edges) == 20 and not nx.intersection(listed, given).edges
+    suspects = names["proteins"].query("noise_probability > 0.5").node
+    assert set(given) - set(kept) >= set(suspects)
+    assert pd.read_csv("contaminants.csv").node[0] == names["proteins"].node.iloc[0]
