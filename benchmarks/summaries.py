@@ -117,20 +117,26 @@ def by_network(name: str, metric: str, noise: str) -> pd.DataFrame:
     return cells.pivot_table(metric, "dataset", "method", sort=False).rename(columns="`{}`".format)
 
 
-def missing(noise: str) -> pd.DataFrame:
-    table = by_network("missing", "missing_precision", noise)
-    table.loc["Mean"] = table.mean()
-    table.loc["Mean AUC"] = by_network("missing", "missing_auc", noise).mean()
-    return digits(table).reset_index(names="Network")
+def missing() -> pd.DataFrame:
+    def scores(noise: str) -> pd.DataFrame:
+        table = by_network("missing", "missing_precision", noise)
+        table.loc["Mean"] = table.mean()
+        table.loc["Mean AUC"] = by_network("missing", "missing_auc", noise).mean()
+        return digits(table)
+
+    return (scores("remove") + " / " + scores("remove_add")).reset_index(names="Network")
 
 
-def overlap(noise: str) -> pd.DataFrame:
-    table = by_network("overlap", "cover_f1", noise)
-    table["Partition of `auto`"] = by_network("overlap", "partition_cover_f1", noise)["`auto`"]
-    planted = table.index.str.startswith("overlapping")
-    table = pd.concat([table[planted], table[~planted]])
-    table.loc["Mean of the real ones"] = table[sum(planted) :].mean()
-    return digits(table).reset_index(names="Network")
+def overlap() -> pd.DataFrame:
+    def scores(noise: str) -> pd.DataFrame:
+        table = by_network("overlap", "cover_f1", noise)
+        table["Partition of `auto`"] = by_network("overlap", "partition_cover_f1", noise)["`auto`"]
+        planted = table.index.str.startswith("overlapping")
+        table = pd.concat([table[planted], table[~planted]])
+        table.loc["Mean of the real ones"] = table[sum(planted) :].mean()
+        return digits(table)
+
+    return (scores("none") + " / " + scores("add")).reset_index(names="Network")
 
 
 def kinds() -> pd.DataFrame:

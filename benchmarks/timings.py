@@ -22,7 +22,8 @@ def against(peer: str, figure: str = "Wall s") -> float:
 
 
 def rounded(value: float) -> str:
-    return "" if pd.isna(value) else f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+    places = sum(abs(value) < bound for bound in (0.1, 10, 100))
+    return "" if pd.isna(value) else f"{value:z.{places}f}"
 
 
 def speed(*names: str) -> pd.DataFrame:
@@ -53,9 +54,9 @@ def feature_speed() -> pd.DataFrame:
                 "Feature": feature,
                 "Input": data,
                 "Python": rounded(times["Python"]),
-                "Peer": ", ".join(f"{rounded(time)}, {peer}" for peer, time in peers.items()),
                 "Command": rounded(times["command"]),
                 "Its peak MB": f"{peaks[subject]:.0f}",
+                "Peer": ", ".join(f"{peer}: {rounded(time)}" for peer, time in peers.items()),
             }
         )
     return pd.DataFrame(rows).sort_values("Feature", key=lambda x: x.factorize()[0], kind="stable")
