@@ -12,7 +12,7 @@ from numpy.polynomial import Chebyshev
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel
 from silencer.compute.limits import require_time
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import in_threads
@@ -65,7 +65,7 @@ def scan(
     return in_threads(block, range(0, n, _WIDTH))
 
 
-@kernel
+@allocating_kernel
 def _step(
     indptr: Array,
     indices: Array,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel
 from silencer.core.adjacency import Array
 from silencer.core.errors import require
 from silencer.core.graph import Graph
@@ -42,7 +42,7 @@ class SLPA:
         return Result(graph.nodes, np.where(linked, used.searchsorted(commonest), -1), cover=cover)
 
 
-@kernel
+@allocating_kernel
 def _propagate(
     indptr: Array, indices: Array, weights: Array, memory: Array, rng: np.random.Generator
 ) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel
 from silencer.core.adjacency import Array
 
 
@@ -14,7 +14,7 @@ def common_neighbours(A: csr_array, ends: Array, other_ends: Array) -> Array:
     return counts
 
 
-@kernel
+@allocating_kernel
 def _count(indptr: Array, indices: Array, ends: Array, other_ends: Array, counts: Array) -> None:
     for pair in range(len(ends)):
         few, many = ends[pair], other_ends[pair]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from silencer.compute.grouping import members
+from silencer.compute.grouping import grouped
 from silencer.compute.kernels import kernel
 from silencer.compute.products import entries
 from silencer.core.adjacency import Array
@@ -13,14 +13,12 @@ def agreement(a: Array, b: Array) -> float:
 
     A scan needs hundreds of these, and the kernel is many times faster than scikit-learn.
     """
-    bounds, nodes = members(a)
-    sizes_a, sizes_b = np.diff(bounds).astype(np.int64), np.bincount(b)
-    in_a, in_b = (int(sizes @ (sizes - 1)) for sizes in (sizes_a, sizes_b))
+    bounds, theirs = grouped(a, b)
+    in_a, in_b, in_both = _pairs(bounds, theirs, np.zeros(int(b.max()) + 1, np.int64))
     by_chance = in_a * in_b / (len(a) * (len(a) - 1))
     room = (in_a + in_b) / 2 - by_chance
     if room < 0.5:
         return 0.0
-    in_both = _pairs_in_both(bounds, b.take(nodes).astype(np.uint32), np.zeros_like(sizes_b))
     return (in_both - by_chance) / room
 
 
@@ -35,10 +33,10 @@ def majority(a: Array, b: Array) -> Array:
 
 
 def _matched(a: Array, b: Array) -> tuple[Array, Array]:
-    bounds, nodes = members(a)
+    bounds, theirs = grouped(a, b)
     sizes, count = np.bincount(b), len(bounds) - 1
     best, holder = np.zeros(count), np.zeros(count, np.int64)
-    _match(bounds, b.take(nodes).astype(np.uint32), sizes, np.zeros_like(sizes), best, holder)
+    _match(bounds, theirs, sizes, np.zeros_like(sizes), best, holder)
     return best, holder
 
 
@@ -59,13 +57,17 @@ def _match(
 
 
 @kernel
-def _pairs_in_both(bounds: Array, labels: Array, seen: Array) -> int:
-    """The number of ordered pairs that have the same label and lie between the same bounds."""
-    total = 0
+def _pairs(bounds: Array, labels: Array, seen: Array) -> tuple[int, int, int]:
+    """The number of ordered pairs between the same bounds, with the same label, and with both."""
+    in_a = in_b = in_both = 0
     for c in range(len(bounds) - 1):
+        in_a += np.int64(bounds[c + 1] - bounds[c]) ** 2
         for e in entries(bounds, c):
-            total += 2 * seen[labels[e]]
+            in_both += 2 * seen[labels[e]]
             seen[labels[e]] += 1
         for e in entries(bounds, c):
             seen[labels[e]] = 0
-    return total
+    for label in labels:
+        in_b += 2 * seen[label]
+        seen[label] += 1
+    return in_a - len(labels), in_b, in_both

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import MassGraph, first_level, is_improvable, move
+from silencer.auto.louvain import first_level, is_improvable, move
+from silencer.auto.massgraph import MassGraph
 from silencer.auto.partition import Partition
 from silencer.auto.spectrum import VECTORS, cells
 from silencer.core.adjacency import Array
@@ -63,8 +64,12 @@ def coarsen(
             quality = partial(Partition.quality, resolution=resolution)
             starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
             grown = max(starts, key=quality) if spectral else starts[0]
-            if not is_in_fragments(grown) and is_improvable(network, grown.labels, resolution):
-                grown = Partition(network, move(network, grown.labels, resolution, rng), hidden)
+            if not is_in_fragments(grown) and is_improvable(
+                network, grown.labels, grown.surplus, resolution
+            ):
+                grown = Partition(
+                    network, move(network, grown.labels, grown.surplus, resolution, rng), hidden
+                )
             last = max(grown, last, key=quality)
             earlier.append((resolution, last))
         yield last

@@ -1,62 +1,22 @@
 """One partition from many: spherical k-means on the communities that each node was put in."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
-from typing import Any, NamedTuple
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.auto.holdout import FOLDS
-from silencer.auto.louvain import compact
-from silencer.compute.grouping import members
-from silencer.compute.kernels import kernel
-from silencer.compute.prefetch import prefetch_neighbours
-from silencer.compute.products import arrays, entries
-from silencer.compute.threads import over_rows
+from silencer.auto.votes import Votes
+from silencer.compute.grouping import compact, members, totals
 from silencer.core.adjacency import Array
 
-# Only this many communities are kept per node, so the cost does not depend on k.
-_WIDTH = 4
 _ITERATIONS = 3
 _SMOOTHING_STEPS = 3
 # Two clusters are one community when the cosine of their centres is above this.
 _SAME = 0.4
-_NONE = np.empty(0, np.float32)
-
-
-class Votes(NamedTuple):
-    """The largest entries in each row of a matrix with a column per community, largest first."""
-
-    labels: Array
-    values: Array
-
-    @classmethod
-    def of(cls, labels: Array, cast: Array) -> "Votes":
-        """One vote for its own label from each node where `cast` holds."""
-        return cls(labels.astype(np.uint32)[:, None], cast.astype(np.float32)[:, None])
-
-    def pooled(self, M: csr_array, own: Array = _NONE) -> "Votes":
-        """``M @ self``, with `own` added to the diagonal of `M`."""
-        shape = M.shape[0], _WIDTH
-        out = Votes(np.zeros(shape, np.uint32), np.zeros(shape, np.float32))
-        k = int(self.labels.max()) + 1
-
-        def pool(start: int, stop: int) -> None:
-            _pool(start, stop, arrays(M), own, *self, np.zeros(k), np.empty(k + 1, np.uint32), *out)
-
-        over_rows(pool, shape[0], 10 * M.nnz * self.labels.shape[1])
-        return out
-
-    def shares(self) -> "Votes":
-        """Each row scaled to sum to 1, unless it is empty."""
-        return Votes(self.labels, self.values / (self.values.sum(axis=1, keepdims=True) + 1e-30))
-
-    def confidence(self, labels: Array) -> Array:
-        """The votes for each node's label, as a share of those for it and its strongest rival."""
-        is_own = self.labels == labels[:, None]
-        own = (self.values * is_own).sum(axis=1, dtype=np.float64)
-        return own / np.maximum(own + (self.values * ~is_own).max(axis=1), 1e-30)
+# A large odd number. The labels of all runs are hashed as the digits of a number in this base.
+_HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
 def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> Votes:
@@ -64,53 +24,76 @@ def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> V
 
     It starts from the first `own` runs. With k, each of those is tried. Without, the result should
     not depend on any one run, so it starts from the cells that a few of them cut, and joins those.
+    With one run of its own, it is a quick one.
     """
     degree = A @ np.ones(A.shape[0], np.float32)
+    # The nodes of a cell are together in every run, so one of them can stand for all.
+    cell = _cells(runs)
+    sizes, member = np.bincount(cell).astype(np.float32), _a_member(cell)
+    runs = [run.take(member) for run in runs]
     offsets = np.cumsum([0] + [int(run.max()) + 1 for run in runs], dtype=np.int32)
     columns = (np.column_stack(runs).view(np.int32) + offsets[:-1]).ravel()
-    indptr = np.arange(len(degree) + 1, dtype=np.int32) * len(runs)
-    # A row per node, with a 1 in the column of each community that a run has put it in.
-    Z = csr_array((np.ones(len(columns), np.float32), columns, indptr))
-    cluster = partial(_cluster, Z, Z.T.tocsr())
+    indptr = np.arange(len(sizes) + 1, dtype=np.int32) * len(runs)
+    # A row per cell, with its size in the column of each community that a run has put it in.
+    Z = csr_array((sizes.repeat(len(runs)), columns, indptr))
+    cluster = partial(_cluster, Z, Z.T.tocsr(), sizes)
     if k:
-        fits = (cluster(_largest(start, degree, k)) for start in runs[: min(own, FOLDS)])
+        volumes = totals(cell, degree)
+        fits = (cluster(_largest(start, volumes, k)) for start in runs[: min(own, FOLDS)])
         votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
     else:
-        everyone = np.ones(len(degree))
-        votes = cluster(Votes.of(reduce(intersection, runs[: min(own, 3)]), everyone))
+        votes = cluster(Votes.of(_cells(runs[: min(own, 3)]), sizes > 0))
         if own > 1:
-            votes = cluster(Votes.of(_joined(Z, compact(votes.labels[:, 0])), everyone))
-    for _ in range(_SMOOTHING_STEPS):
+            joined = _joined(Z, compact(votes.labels[:, 0]), len(cell))
+            votes = cluster(Votes.of(joined, sizes > 0))
+    votes = Votes(*(part.take(cell, axis=0) for part in votes))
+    for _ in range(_SMOOTHING_STEPS if own > 1 else 1):
         votes = votes.shares().pooled(A, own=degree)
     return votes.shares()
 
 
-def intersection(a: Array, b: Array) -> Array:
-    """The partition in which two nodes are together if they are in both `a` and `b`."""
-    return np.unique(a.astype(np.int64) * len(a) + b, return_inverse=True)[1]
+def _cells(runs: Sequence[Array]) -> Array:
+    """The partition in which two nodes are together if they are in all the `runs`."""
+    key = np.zeros(len(runs[0]), np.uint64)
+    for run in runs:
+        key *= _HASH
+        key += run
+    cell = np.unique(key, return_inverse=True)[1]
+    # Numbered in the order of their nodes, the cells are kinder to the cache.
+    return compact(_a_member(cell)[cell])
 
 
-def _joined(Z: csr_array, labels: Array) -> Array:
+def _a_member(labels: Array) -> Array:
+    """One node of each community."""
+    member = np.empty(labels.max() + 1, np.intp)
+    member[labels] = np.arange(len(labels))
+    return member
+
+
+def _joined(Z: csr_array, labels: Array, n: int) -> Array:
     """Again and again, each cluster joins the larger one that is most like it, if any is alike."""
-    # To share a run's community says the less, the more of the nodes that community holds.
-    telling = np.sqrt((1 - np.bincount(Z.indices) / len(labels)).clip(1e-6), dtype=np.float32)
+    # To share a run's community says the less, the more of the `n` nodes that community holds.
+    telling = np.sqrt((1 - totals(Z.indices, Z.data) / n).clip(1e-6), dtype=np.float32)
     centres = csr_array(_grouping(labels) @ Z)
     centres.data *= telling[centres.indices]
-    products = csr_array(centres @ centres.T)
     while True:
-        lengths, (a, b) = np.sqrt(products.diagonal()), products.tocoo().coords
+        count = centres.shape[0]
+        lengths = np.sqrt(totals(centres.tocoo().row, centres.data**2))
+        # Each is compared with the few that are largest in its columns, and not with thousands.
+        largest = Votes.of(np.arange(count), np.ones(count)).pooled(centres.T.tocsr())
+        products = (centres @ largest.matrix(count)).tocoo()
+        a, b = products.coords
         cosines = products.data / lengths[a] / lengths[b]
         upwards = (lengths[a] < lengths[b]) | (lengths[a] == lengths[b]) & (a < b)
         alike = np.flatnonzero((cosines > _SAME) & upwards)
         if not len(alike):
             return labels
         alike = alike[np.argsort(cosines[alike], kind="stable")]
-        groups = np.arange(len(lengths))
+        groups = np.arange(count)
         groups[a[alike]] = b[alike]  # the last one, which is the most alike, stands
         # A cluster whose choice moves on waits a round, and then sees what that has become.
-        groups = compact(np.where(groups[groups] == groups, groups, np.arange(len(groups))))
-        labels, G = groups[labels], _grouping(groups)
-        products = csr_array(G @ products @ G.T)
+        groups = compact(np.where(groups[groups] == groups, groups, np.arange(count)))
+        labels, centres = groups[labels], csr_array(_grouping(groups) @ centres)
 
 
 def _grouping(labels: Array) -> csr_array:
@@ -125,55 +108,12 @@ def _largest(labels: Array, degree: Array, k: int | None) -> Votes:
     return Votes.of(rank, rank < (k or len(rank)))
 
 
-def _cluster(Z: csr_array, ZT: csr_array, votes: Votes) -> Votes:
+def _cluster(Z: csr_array, ZT: csr_array, sizes: Array, votes: Votes) -> Votes:
     for _ in range(_ITERATIONS):
         before = votes.labels[:, 0]
         labels, counts = Votes.of(before, votes.values[:, 0] > 0).pooled(ZT)
         lengths = np.sqrt(np.bincount(labels.ravel(), np.square(counts).ravel())) + 1e-30
         votes = Votes(labels, counts / lengths.astype(np.float32)[labels]).pooled(Z)
-        if np.mean(votes.labels[:, 0] != before) < 1e-3:
+        if sizes @ (votes.labels[:, 0] != before) < 1e-3 * sizes.sum():
             break
     return votes
-
-
-@kernel
-def _pool(
-    start: int,
-    stop: int,
-    M: tuple,
-    own: Array,
-    labels: Array,
-    values: Array,
-    total: Array,
-    met: Array,
-    top_labels: Array,
-    top_values: Array,
-) -> None:
-    indptr, indices, data = M
-
-    def add(j: Any, weight: Any, count: int) -> int:
-        for slot in range(labels.shape[1]):
-            c, value = labels[j, slot], weight * values[j, slot]
-            met[count] = c
-            count += (total[c] == 0) & (value > 0)
-            total[c] += value
-        return count
-
-    for i in range(start, stop):
-        if i + 1 < stop:
-            prefetch_neighbours(indptr, indices, i + 1, labels)
-            prefetch_neighbours(indptr, indices, i + 1, values)
-        count = add(i, own[i], 0) if len(own) else 0
-        for e in entries(indptr, i):
-            count = add(indices[e], data[e], count)
-        for index in range(count):
-            c = met[index]
-            value, slot = total[c], _WIDTH - 1
-            total[c] = 0
-            if value > top_values[i, slot]:
-                while slot > 0 and value > top_values[i, slot - 1]:
-                    top_labels[i, slot] = top_labels[i, slot - 1]
-                    top_values[i, slot] = top_values[i, slot - 1]
-                    slot -= 1
-                top_labels[i, slot] = c
-                top_values[i, slot] = value

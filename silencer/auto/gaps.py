@@ -13,9 +13,9 @@ from scipy.sparse import csr_array, diags_array, triu
 from scipy.sparse.linalg import eigsh
 
 from silencer.auto.labels import by_size, within
-from silencer.auto.louvain import compact
 from silencer.auto.scale import stability
 from silencer.auto.settling import Labelling
+from silencer.compute.grouping import compact
 from silencer.core.adjacency import Array
 
 # A relative cut is a gap below the first of these, and never above the second. Between them it is

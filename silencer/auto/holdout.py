@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from silencer.auto.louvain import MassGraph
+from silencer.auto.massgraph import MassGraph
 from silencer.compute.kernels import kernel
 from silencer.core.adjacency import Array
 

@@ -7,8 +7,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from silencer.auto.agreement import majority
-from silencer.auto.consensus import Votes
-from silencer.auto.louvain import MassGraph, compact, merge, move
+from silencer.auto.louvain import move
+from silencer.auto.massgraph import MassGraph, merge
+from silencer.auto.votes import Votes
+from silencer.compute.grouping import compact
 from silencer.compute.kernels import kernel
 from silencer.compute.products import arrays, entries
 from silencer.core.adjacency import Array
@@ -27,7 +29,7 @@ def polish(network: MassGraph, labels: Array, rng: np.random.Generator) -> Array
     Modularity is the log-likelihood of a planted partition when its resolution is the logarithmic
     mean of the densities inside and between communities (Newman 2016).
     """
-    merged = merge(network, labels.astype(np.uint32))
+    merged, surplus = merge(network, labels)
     crossing, by_chance = merged.weight() + 1e-9, float(merged.mass @ merged.mass)
     if crossing >= 1 - by_chance:
         return labels
@@ -35,7 +37,8 @@ def polish(network: MassGraph, labels: Array, rng: np.random.Generator) -> Array
     contrast = np.log(inside / between)
     # Unequal weights carry the evidence of fewer edges than there are.
     edge = np.einsum("i,i", network.weights, network.weights, dtype=np.float64)
-    return move(network, labels, (inside - between) / contrast, rng, _NATS * edge / contrast)
+    resolution = (inside - between) / contrast
+    return move(network, labels, surplus, resolution, rng, _NATS * edge / contrast)
 
 
 def by_likeness(labels: Array, votes: Votes, rows: Array) -> Array:

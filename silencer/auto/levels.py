@@ -9,11 +9,11 @@ from silencer.auto.gaps import across_gaps
 from silencer.auto.holdout import FOLDS
 from silencer.auto.labels import by_size, nest_above, nest_below
 from silencer.auto.local import mended, split
-from silencer.auto.louvain import compact
 from silencer.auto.scale import Scale, stability
 from silencer.auto.scan import Scan
 from silencer.auto.settling import Labelling, Weighted, settle
 from silencer.auto.trust import judge
+from silencer.compute.grouping import compact
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 from silencer.results.level import Level
@@ -36,6 +36,8 @@ def levels_of(
             return across_gaps(graph.given, found, rng) if geometric and not scan.k else found
         return settle(graph, scan.scales[step], _beside(scan, step), None, rng, thorough=False)
 
+    # The default level takes the longest, so it is begun first.
+    steps.sort(key=lambda step: step != default)
     settled = dict(zip(steps, in_threads(at, steps, rng.spawn(len(steps))), strict=True))
     found = _nested(graph, settled, default)
     levels = in_threads(lambda step: judge(found[step], scan, float(support[step])), found)
@@ -71,12 +73,12 @@ def _split(graph: Weighted, found: Labelling, rng: np.random.Generator) -> Label
 
 
 def _nested(graph: Weighted, settled: dict[int, Labelling], default: int) -> dict[int, Labelling]:
-    """The labellings of ascending steps, changed so that they nest, and coarsest first.
+    """The labellings by their steps, changed so that they nest, and coarsest first.
 
     The default stays as it is, and the others give way to it. One that then equals its neighbour,
     or divides nothing, is dropped.
     """
-    levels, steps = {default: settled[default]}, list(settled)
+    levels, steps = {default: settled[default]}, sorted(settled)
     middle = steps.index(default)
     for outwards, nest in (steps[middle + 1 :], nest_above), (steps[:middle][::-1], nest_below):
         last = settled[default].labels

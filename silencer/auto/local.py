@@ -15,9 +15,11 @@ from silencer.auto.agreement import best_match
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS, Hidden, Lift, deal
 from silencer.auto.labels import pieces, within
-from silencer.auto.louvain import MassGraph, compact, louvain
+from silencer.auto.louvain import louvain
+from silencer.auto.massgraph import MassGraph
 from silencer.auto.scale import Scale, stability
 from silencer.auto.scan import Scan
+from silencer.compute.grouping import compact
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 
@@ -81,6 +83,11 @@ def _is_shattered(
     That parent must be stable, and hold many of the hidden edges that the `loose` nodes lost.
     """
     parents, count, mass = coarser[0], coarser[0].max() + 1, mass * loose
+    # Only a stable parent with many lost edges is worth the test.
+    lost = sum(np.bincount(parents.take(each.sources), minlength=count) for each in hidden)
+    is_tested = (best_match(parents, coarser[1]) > _STABLE) & (lost > 2 * _ENOUGH_CUT)
+    if not is_tested.any():
+        return np.zeros_like(loose)
     columns, cut, every = [], np.zeros(count), np.zeros(count)
     for fine, coarse, (i, j, weights) in zip(runs, coarser, hidden, strict=False):
         every += np.bincount(parents[i], loose[i], count)
@@ -91,9 +98,8 @@ def _is_shattered(
         cut += np.bincount(parents[i], fine[i] != fine[j], count)
     # Each hidden edge is listed in both directions.
     is_cut = cut > np.maximum(2 * _ENOUGH_CUT, (1 - _FRAGMENT) * every)
-    is_stable = best_match(parents, coarser[1]) > _STABLE
     no_lift = ~Lift.of(columns, count).exceeds(_NO_LIFT, _SIGNIFICANT)
-    return (is_cut & is_stable & no_lift)[parents] & loose
+    return (is_tested & is_cut & no_lift)[parents] & loose
 
 
 def split(A: csr_array, labels: Array, runs: int, rng: np.random.Generator) -> Array:

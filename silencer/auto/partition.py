@@ -4,8 +4,10 @@ import numpy as np
 from scipy.special import entr
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import MassGraph, compact, first_level, merge
+from silencer.auto.louvain import first_level
+from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.scale import Figures
+from silencer.compute.grouping import compact, totals
 from silencer.core.adjacency import Array
 
 
@@ -16,14 +18,18 @@ class Partition:
     """
 
     def __init__(
-        self, network: MassGraph, groups: Array, hidden: Hidden, finer: Array | None = None
+        self, network: MassGraph, groups: Array, hidden: Hidden, finer: "Partition | None" = None
     ) -> None:
-        groups = compact(groups)
-        self.labels, self._hidden = groups if finer is None else groups.take(finer), hidden
-        self._mass = np.bincount(groups, network.mass)
-        self._network, self._inside = network, 0.0
-        self._unmerged: Array | None = groups
+        self._hidden, groups = hidden, compact(groups)
+        self._unmerged: Array | None = None
         self._figures: Figures | None = None
+        if finer is None:
+            self.labels, (self._network, self.surplus) = groups, merge(network, groups)
+            self._mass = self._network.mass
+        else:
+            self.labels, self.surplus = groups.take(finer.labels), finer.surplus
+            self._network, self._unmerged = network, groups
+            self._mass = totals(groups, network.mass)
 
     # These two are computed when first needed. Before Python 3.12, cached_property would let only
     # one thread at a time do that.
@@ -31,8 +37,7 @@ class Partition:
     def merged(self) -> MassGraph:
         """The network whose nodes are the communities."""
         if self._unmerged is not None:
-            self._network, self._unmerged = merge(self._network, self._unmerged), None
-            self._inside = 1 - self._network.weight()
+            self._network, self._unmerged = merge(self._network, self._unmerged)[0], None
         return self._network
 
     @property
@@ -46,12 +51,11 @@ class Partition:
 
     def quality(self, resolution: float) -> float:
         """The modularity."""
-        mass = self.merged.mass
-        return self._inside - resolution * float(mass @ mass)
+        return 1 - self.merged.weight() - resolution * float(self._mass @ self._mass)
 
     def joined(self, groups: Array) -> "Partition":
         """With the communities that have the same group as one."""
-        return Partition(self.merged, groups, self._hidden, self.labels)
+        return Partition(self.merged, groups, self._hidden, self)
 
     def grown(self, resolution: float, rng: np.random.Generator) -> "Partition":
         """With whole communities joined where that gains."""

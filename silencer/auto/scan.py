@@ -9,7 +9,7 @@ from silencer.auto.choice import best_scale, default_scale, first_contender
 from silencer.auto.coarsening import FINE, coarsen
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS, Hidden, deal
-from silencer.auto.louvain import MassGraph
+from silencer.auto.massgraph import MassGraph
 from silencer.auto.scale import Figures, Scale
 from silencer.compute.threads import in_threads, side_by_side
 from silencer.core.adjacency import Array

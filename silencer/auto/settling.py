@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from silencer.auto.agreement import agreement
 from silencer.auto.consensus import consensus
 from silencer.auto.labels import by_likeness, by_size, connect, fill, pieces, polish
-from silencer.auto.louvain import MassGraph
+from silencer.auto.massgraph import MassGraph
 from silencer.auto.scale import Scale
 from silencer.core.adjacency import Array
 

@@ -6,8 +6,11 @@ too little, and it ends in a patchwork. The eigenvectors see such communities wh
 
 import numpy as np
 
-from silencer.auto.louvain import MassGraph
-from silencer.compute.products import multiply
+from silencer.auto.massgraph import MassGraph
+from silencer.compute.kernels import kernel
+from silencer.compute.prefetch import prefetch_neighbours
+from silencer.compute.products import entries
+from silencer.compute.simd import load, plus, store, zeros
 from silencer.core.adjacency import Array
 
 VECTORS = 8
@@ -23,25 +26,31 @@ def leading_vectors(network: MassGraph, rng: np.random.Generator, sizes: Array |
     these `sizes`, they are the best vectors that are constant on each.
     """
     n, A = len(network.mass), network.matrix()
-    X, lowest = rng.standard_normal((n, min(VECTORS, n)), np.float32), 0.0
+    X, lowest = rng.random((n, min(VECTORS, n)), np.float32) - np.float32(0.5), 0.0
     degree = network.mass + sizes / np.broadcast_to(sizes, n).sum()
-    loops = network.mass - multiply(A, np.ones_like(X))[:, 0]
+    loops = network.mass - A @ np.ones(n, np.float32)
+    inverse, stays = (1 / degree).astype(np.float32), (loops / degree).astype(np.float32)
     # Whole rows are several times faster to multiply by than a column is.
-    inverse, stays = ((x[:, None] + 0 * X).astype(np.float32) for x in (1 / degree, loops / degree))
-    root = np.sqrt(inverse)
+    root = np.sqrt(inverse).repeat(X.shape[1]).reshape(X.shape)
+    # Rows of like length follow each other, so that the processor foresees where each ends.
+    rows = np.argsort(np.diff(A.indptr).clip(0, 15).astype(np.uint8), kind="stable").astype("u4")
+
+    def step(X: Array, before: Array, centre: float = 0, factor: float = 1) -> Array:
+        """factor · ((D + τ)^-1 A − centre) X − before, in the place of `before`."""
+        _step(network[:3], rows, inverse, stays, np.float32(centre), np.float32(factor), X, before)
+        return before
 
     def filtered(X: Array, lowest: float) -> Array:
         centre, radius = (lowest - 1) / 2, (lowest + 1) / 2
-        theirs, own = inverse * (2 / radius), (stays - centre) * (2 / radius)
-        before, X = X, (multiply(A, X) * theirs + own * X) / 2
+        before, X = X, step(X, np.zeros_like(X), centre, 1 / radius)
         for _ in range(_DEGREE - 1):
-            before, X = X, multiply(A, X) * theirs + own * X - before
+            before, X = X, step(X, before, centre, 2 / radius)
         return X
 
     # The larger the graph, the less of each eigenvector there is in a random start.
     for _ in range(max(round(np.log10(n)), _FEWEST_ROUNDS)):
         X = _orthonormal(filtered(root * X, lowest) / root)
-        values, rotation = np.linalg.eigh(X.T @ (root * multiply(A, root * X) + stays * X))
+        values, rotation = np.linalg.eigh(X.T @ (step(root * X, np.zeros_like(X)) / root))
         X, lowest = X @ rotation, max(float(values[0]), 0.0)
     return X
 
@@ -56,3 +65,25 @@ def _orthonormal(X: Array) -> Array:
 def cells(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
     """Labels that put together the nodes whose leading eigenvectors have the same signs."""
     return np.packbits(leading_vectors(network, rng, sizes) > 0, axis=1).ravel()
+
+
+@kernel
+def _step(
+    graph: tuple,
+    rows: Array,
+    inverse: Array,
+    stays: Array,
+    centre: np.float32,
+    factor: np.float32,
+    X: Array,
+    before: Array,
+) -> None:
+    (indptr, indices, weights), width, span = graph, X.shape[1], (0,)
+    for place, i in enumerate(rows):
+        prefetch_neighbours(indptr, indices, rows[min(place + 2, len(rows) - 1)], X)
+        total = zeros(X, span)
+        for e in entries(indptr, i):
+            total = plus(total, weights[e], load(X, indices[e] * width, span))
+        total = plus(zeros(X, span), factor * inverse[i], total)
+        total = plus(total, factor * (stays[i] - centre), load(X, i * width, span))
+        store(before, i * width, width, plus(total, np.float32(-1), load(before, i * width, span)))

@@ -1,6 +1,7 @@
-"""Sorting nodes by their labels, in linear time.
+"""Sorting, renumbering and summing nodes by their labels, in linear time.
 
-A scan does this a thousand times. Through SciPy's sparse matrices it takes 40% longer in all.
+A scan does each a thousand times. NumPy and SciPy would first widen the labels to 64 bits, and take
+several times as long.
 """
 
 import numpy as np
@@ -14,18 +15,54 @@ def members(labels: Array) -> tuple[Array, Array]:
 
     A million nodes take 1 ms, and 67 ms with NumPy's stable sort.
     """
-    bounds, nodes = np.zeros(int(labels.max()) + 3, np.int32), np.empty(len(labels), np.uint32)
-    _sort(labels.astype(np.uint32, copy=False), bounds, nodes)
-    return bounds[:-1], nodes
+    return grouped(labels, np.arange(len(labels), dtype=np.uint32))
+
+
+def grouped(labels: Array, values: Array) -> tuple[Array, Array]:
+    """As `members`, but with the nodes' `values` in the place of their numbers."""
+    bounds, ordered = np.zeros(int(labels.max()) + 3, np.int32), np.empty(len(labels), np.uint32)
+    _sort(*(x.astype(np.uint32, copy=False) for x in (labels, values)), bounds, ordered)
+    return bounds[:-1], ordered
+
+
+def totals(labels: Array, values: Array) -> Array:
+    """``np.bincount(labels, values)``."""
+    sums = np.zeros(int(labels.max()) + 1)
+    _add(labels.astype(np.uint32, copy=False), values, sums)
+    return sums
+
+
+def compact(labels: Array) -> Array:
+    """The same partition, numbered from 0 without gaps."""
+    labels = labels.astype(np.uint32)
+    _renumber(labels, np.zeros(int(labels.max()) + 1, np.uint32))
+    return labels
 
 
 @kernel
-def _sort(labels: Array, bounds: Array, nodes: Array) -> None:
+def _add(labels: Array, values: Array, sums: Array) -> None:
+    for node, c in enumerate(labels):
+        sums[c] += values[node]
+
+
+@kernel
+def _renumber(labels: Array, numbers: Array) -> None:
+    for c in labels:
+        numbers[c] = 1
+    count = 0
+    for c in range(len(numbers)):
+        numbers[c], count = count, count + numbers[c]
+    for node, c in enumerate(labels):
+        labels[node] = numbers[c]
+
+
+@kernel
+def _sort(labels: Array, values: Array, bounds: Array, ordered: Array) -> None:
     # A counting sort. bounds[c + 1] begins as c's first place, and ends one past its last.
     for c in labels:
         bounds[c + 2] += 1
     for c in range(2, len(bounds)):
         bounds[c] += bounds[c - 1]
     for node, c in enumerate(labels):
-        nodes[np.uint32(bounds[c + 1])] = node
+        ordered[np.uint32(bounds[c + 1])] = values[node]
         bounds[c + 1] += 1

@@ -35,16 +35,30 @@ if vars(numba.config)["DISABLE_JIT"]:
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use. NaN and infinity keep their meaning.
+    """Compile a function that works only on the arrays that it is given.
+
+    It counts no references. numba would do that at each call of another kernel, with atomic
+    instructions for which the threads contend.
+    """
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """Compile a function that makes arrays or lists of its own."""
+    return _compiled(function)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    """Compiled on first use. NaN and infinity keep their meaning.
 
     The code is cached beside the source or, if that is read-only, in the user's cache folder.
     """
     # numba notices an edit to the kernel's own file, but not to a kernel or constant that it takes
     # from another. It names its cache after the function, so the name carries a hash of them all.
     function.__qualname__ += f"_{code_hash([function.__module__])}"
-    options = {"reassoc", "contract", "arcp", "nsz"}
+    options["fastmath"] = {"reassoc", "contract", "arcp", "nsz"}
     with global_compiler_lock:
-        compiled = numba.njit(nogil=True, error_model="numpy", fastmath=options)(function)
+        compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # nowhere is writable, so every process compiles
         compiled.enable_caching()
     return cast(Function, compiled)

@@ -14,6 +14,8 @@ from silencer.compute.kernels import kernel
 from silencer.core.adjacency import Array
 
 _CACHE_LINE = 64
+#: Fetching ahead pays for an array that is larger than this.
+CACHE_BYTES = 2_000_000
 
 
 @intrinsic
@@ -52,7 +54,9 @@ def prefetch_row(S: tuple, row: int) -> None:
 
 @kernel
 def prefetch_neighbours(indptr: Array, indices: Array, node: int, values: Array) -> None:
-    """Start loading the `values` of a node's neighbours."""
+    """Start loading the `values` of a node's neighbours, unless all values fit in the cache."""
+    if values.nbytes < CACHE_BYTES:
+        return
     address, size = values.ctypes.data, np.uint64(values.strides[0])
     for e in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
         _hint(address + indices[e] * size)  # type: ignore[call-arg]

@@ -6,8 +6,8 @@ They are written by hand for speed: SciPy's run on one thread, and it has no sam
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
-from silencer.compute.prefetch import prefetch
+from silencer.compute.kernels import allocating_kernel, kernel
+from silencer.compute.prefetch import CACHE_BYTES, prefetch
 from silencer.compute.simd import Span, dot, first, load, plus, span_for, store, zeros
 from silencer.compute.threads import over_rows, summed_over_rows
 from silencer.core.adjacency import Adjacency, Array, SparseLowRank
@@ -16,9 +16,6 @@ from silencer.core.adjacency import Adjacency, Array, SparseLowRank
 _ENTRY_WORK, _ROW_WORK = 20, 150
 # How much faster BLAS gets through a dense matrix than the kernels here.
 _BLAS_GAIN = 3
-# The rows of a matrix larger than this are fetched ahead of their use. With a million nodes
-# and 28 columns, that saves over a third of a product's time.
-_CACHE_BYTES = 4_000_000
 
 
 def arrays(S: csr_array) -> tuple[Array, Array, Array]:
@@ -95,7 +92,7 @@ def entries(indptr: Array, row: int) -> range:
 @kernel
 def _multiply(start: int, stop: int, S: tuple, X: Array, span: Span, out: Array) -> None:
     (indptr, indices, data), width = S, X.shape[1]
-    address, size, far = X.ctypes.data, np.uint64(X.strides[0]), X.nbytes > _CACHE_BYTES
+    address, size, far = X.ctypes.data, np.uint64(X.strides[0]), X.nbytes > CACHE_BYTES
     for i in range(start, stop):
         if far and i + 1 < stop:
             for ahead in entries(indptr, i + 1):
@@ -107,7 +104,7 @@ def _multiply(start: int, stop: int, S: tuple, X: Array, span: Span, out: Array)
             store(out, i * width + column, width - column, total)
 
 
-@kernel
+@allocating_kernel
 def _scatter(start: int, stop: int, S: tuple, X: Array, span: Span, columns: int) -> Array:
     (indptr, indices, data), width, step = S, X.shape[1], 8 * len(span)
     # Rows of whole lanes do not overlap, so an addition to one need not wait for its neighbour's.

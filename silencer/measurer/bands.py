@@ -48,12 +48,13 @@ def bands_of(
     In a two-mode graph a decoy's partners are on the other side.
     """
     degree = np.diff(A.indptr)
-    linked = np.flatnonzero(degree)
+    linked = np.flatnonzero(degree).astype(np.int32)
     groups = [linked] if sides is None else [linked[sides[linked] == side] for side in (0, 1)]
     octave = np.ceil(np.log2(degree.clip(1))).astype(np.int8)
     by_side, twins, drawn, first = [], [], [], len(degree)
     for group, others in zip(groups, groups[::-1], strict=True):
-        bands, ends, taken_by = [], degree[others].cumsum(), np.full(len(degree), -1)
+        bands = []
+        ends, taken_by = others.repeat(degree[others]), np.full(len(degree), -1)
         for each in np.flatnonzero(np.bincount(octave[group])):
             nodes = group[octave[group] == each]
             highest = int(degree[nodes].max())
@@ -63,8 +64,7 @@ def bands_of(
             chosen = rng.choice(nodes, size)
             wanted = degree[chosen].astype(np.int64)
             many = 2 * wanted.sum()
-            by_degree = np.searchsorted(ends, rng.integers(ends[-1], size=many), "right")
-            for draws in rng.choice(others, many), others[by_degree]:
+            for draws in rng.choice(others, many), rng.choice(ends, many):
                 counts, partners = np.zeros(size, np.int64), np.empty(wanted.sum(), np.int32)
                 _distinct(first, wanted, draws, taken_by, counts, partners)
                 twins.append(chosen)

@@ -48,10 +48,10 @@ class Evidence:
         sides = sides_of(A, sides)
         describer = Describer.of(A, sides)
         listed = Pairs(sources, targets, targets, sources)
-        decoys = [describer.describe(pairs) for pairs in _draw_decoys(A, listed, sides, rng)]
+        described, *decoys = describer.describe(listed, *_draw_decoys(A, listed, sides, rng))
         marks = Marks(weights, None if arcs is None else directions(arcs, sources, targets))
         sample = _sample(np.arange(len(weights)), listed, sides)
-        return cls(describer, describer.describe(listed), decoys, marks, sample)
+        return cls(describer, described, decoys, marks, sample)
 
     def including(self, kind: str, feature: Feature, of_edges: Array | None = None) -> "Evidence":
         """With one more `feature`. `of_edges` are its values for the edges, if those are known."""

@@ -88,13 +88,15 @@ class Describer:
     def including(self, kind: str, feature: Feature) -> "Describer":
         return replace(self, kinds=(*self.kinds, kind), added=(*self.added, feature))
 
-    def describe(self, pairs: Pairs) -> Description:
-        added = tuple(feature(pairs) for feature in self.added)
-        paths = count_paths(self.A, pairs)
-        if self.sides is not None:
-            # A stray edge inside a side has paths of two steps, which must not vouch for it.
-            paths[0] = 0
-        return Description(self.nodes, pairs, paths, added)
+    def describe(self, *lists: Pairs) -> list[Description]:
+        described = []
+        for pairs, paths in zip(lists, count_paths(self.A, *lists), strict=True):
+            if self.sides is not None:
+                # A stray edge inside a side has paths of two steps, which must not vouch for it.
+                paths[0] = 0
+            added = tuple(feature(pairs) for feature in self.added)
+            described.append(Description(self.nodes, pairs, paths, added))
+        return described
 
     def features(self, ends: Array, other_ends: Array) -> Array:
         """A row per feature and a column per pair, for pairs in any order, edges or not."""
@@ -102,7 +104,7 @@ class Describer:
         i, j = np.sort(np.array([ends, other_ends], np.int32)[:, order], axis=0)
         linked = is_edge(self.A, i, j)
         pairs = Pairs(i, j, np.where(linked, j, -1), np.where(linked, i, -1))
-        return self.describe(pairs).features(np.argsort(order))
+        return self.describe(pairs)[0].features(np.argsort(order))
 
 
 def is_edge(A: csr_array, i: Array, j: Array) -> Array:

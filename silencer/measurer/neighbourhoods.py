@@ -11,7 +11,7 @@ from heapq import heapreplace
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel, kernel
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array, degrees
@@ -82,7 +82,7 @@ def _find_peers(i: int, A: tuple, discount: Array, shared: Array, peers: Array) 
     return count
 
 
-@kernel
+@allocating_kernel
 def _support(
     start: int,
     stop: int,
@@ -114,7 +114,7 @@ def _support(
         row[2], row[3], row[4] = paths * stride, close * stride, closest
 
 
-@kernel
+@allocating_kernel
 def _highest(values: Array, count: int) -> list[int]:
     """The places of the `count` highest positive values, or of all, in no order."""
     heap = [(np.float32(0), -1)] * count
@@ -124,7 +124,7 @@ def _highest(values: Array, count: int) -> list[int]:
     return [place for _, place in heap if place >= 0]
 
 
-@kernel
+@allocating_kernel
 def _candidates(
     start: int,
     stop: int,

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
+from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 from silencer.core.graph import from_edges
 from silencer.core.metrics import auc
@@ -122,7 +123,7 @@ def _score(
     """The probabilities, and what the attributes and each mark add to the log ratios."""
     sample = np.concatenate([band.sample for band in bands])
     decoys = np.hstack([band.decoys for band in bands])
-    cases = [features[:, np.append(sample, each)].astype(np.float64) for each in decoys]
+    cases = [features.take(np.append(sample, each), axis=1) for each in decoys]
     is_decoy = np.arange(cases[0].shape[1]) >= len(sample)
     # Each band's decoys weigh as much as its nodes, so that the degree alone says nothing.
     weights = np.concatenate([np.full(band.size, len(band.sample) / band.size) for band in bands])
@@ -132,8 +133,10 @@ def _score(
     resembles = _resemblance(bands, features[LIFTS])
     for ridge in _RIDGES:
         weight = np.append(1 - p[sample], weights)
-        models = [LogRatio.of_cases(x, is_decoy, weight, ridge) for x in cases]
-        fitted = _Fitted.of(bands, np.array([model(features) for model in models]), belief, tail)
+        fit = partial(LogRatio.of_cases, y=is_decoy, weight=weight, ridge=ridge)
+        models = in_threads(fit, cases)
+        scores = np.array(in_threads(lambda model: model(features), models))
+        fitted = _Fitted.of(bands, scores, belief, tail)
         p = fitted.probability(np.zeros(len(p)), resembles)
 
     parts, added = {}, np.zeros(len(p))

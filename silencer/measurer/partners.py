@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel, kernel
 from silencer.compute.products import arrays, entries, multiply
-from silencer.compute.threads import over_rows
+from silencer.compute.threads import over_rows, side_by_side
 from silencer.core.adjacency import Array
 from silencer.measurer.bands import Partners
 from silencer.measurer.evidence import Evidence
@@ -44,7 +44,10 @@ def describe_nodes(
     indptr = np.append(A.indptr, A.nnz + decoys.counts.cumsum()).astype(A.indptr.dtype)
     indices = np.append(A.indices, decoys.nodes)
     lists = csr_array((np.ones(len(indices), np.float32), indices, indptr), (size, size))
-    structure = [*_degrees_and_paths(evidence, lists, decoys), *_closeness(lists, n, rng)]
+    far, near = side_by_side(
+        lambda: list(_closeness(lists, n, rng)), lambda: _degrees_and_paths(evidence, lists, decoys)
+    )
+    structure = near + far
     alike = [] if rows is None else _likeness(lists, np.vstack([rows, rows[twins]]))
     kinds = ["structure"] * len(structure) + ["attributes"] * len(alike)
     return kinds, np.array(structure + alike, np.float32)
@@ -68,7 +71,7 @@ def _degrees_and_paths(evidence: Evidence, lists: csr_array, decoys: Partners) -
     pairs = Pairs(owners, decoys.nodes, decoys.nodes, np.full_like(owners, -1))
     two, three = (
         np.append(evidence.node_sums(real), np.bincount(owners - n, drawn, len(decoys.counts)))
-        for real, drawn in zip(evidence.edges.paths, count_paths(lists, pairs), strict=True)
+        for real, drawn in zip(evidence.edges.paths, *count_paths(lists, pairs), strict=True)
     )
     # What those sums would be if the edges were rewired at random.
     chance = degree * others * mean / ends
@@ -139,7 +142,7 @@ def _send(start: int, stop: int, X: Array, mean: Array, folds: Array) -> None:
                 X[i, fold, c] = (X[i, fold, c] - mean[fold, c]) * scale
 
 
-@kernel
+@allocating_kernel
 def _resultants(
     start: int, stop: int, indptr: Array, indices: Array, X: Array, folds: Array, out: Array
 ) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
-from silencer.compute.prefetch import prefetch_from, prefetch_neighbours
+from silencer.compute.prefetch import CACHE_BYTES, prefetch_from, prefetch_neighbours
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
@@ -31,24 +31,36 @@ class Pairs(NamedTuple):
     j_ignores: Array
 
 
-def count_paths(A: csr_array, pairs: Pairs) -> Array:
-    """Two rows: the paths i-u-j, and the paths i-u-v-j, each counting 1 / √(d_u · d_v)."""
+def count_paths(A: csr_array, *lists: Pairs) -> list[Array]:
+    """Two rows for each list: the paths i-u-j, and i-u-v-j, each counting 1 / √(d_u · d_v).
+
+    Most of the work is done once for each source i, so lists are best counted together.
+    """
     degree = np.maximum(np.diff(A.indptr), 1)
     stride, discount = degree // REACH + 1, degree**-0.5
     # A sampled path stands for `stride` paths.
     worth = np.round(_UNIT * stride * discount)
+    bounds = np.append(0, np.cumsum(-(-np.diff(A.indptr) // stride)))
     # All that is needed of a node lies in one cache line.
-    nodes = np.column_stack([A.indptr[:-1], A.indptr[1:], stride, worth]).astype(np.uint32)
-    graph = *arrays(A)[:2], nodes, (discount / _UNIT).astype(np.float32)
-    paths = np.zeros((2, len(pairs.i)), np.float32)
+    nodes = np.column_stack([bounds[:-1], bounds[1:], stride, worth]).astype(np.uint32)
+    indptr, indices, _ = arrays(A)
+    sampled = indices
+    if bounds[-1] < len(indices):
+        _sample(indptr, indices, nodes, sampled := np.empty(bounds[-1], indices.dtype))
+    graph = indptr, indices, sampled, nodes, (discount / _UNIT).astype(np.float32)
+    is_source = np.zeros(len(degree), bool)
+    for pairs in lists:
+        is_source[pairs.i] = True
+    sources = np.flatnonzero(is_source).astype(np.int32)
+    paths = tuple(np.zeros((2, len(pairs.i)), np.float32) for pairs in lists)
 
-    def count(first: int, end: int) -> None:
-        start, stop = np.searchsorted(pairs.i, np.array([first, end], pairs.i.dtype)).tolist()
-        _count(start, stop, *graph, *pairs, np.zeros(len(degree), np.int64), paths)
+    def count(start: int, stop: int) -> None:
+        if len(own := sources[start:stop]):
+            places = np.array([np.searchsorted(pairs.i, own[0]) for pairs in lists])
+            _count(own, *graph, lists, places, np.zeros(len(degree), np.int64), paths)
 
-    # Most of the work is done once for each source, so the threads share out the sources.
-    over_rows(count, len(degree), _PAIR_WORK * len(pairs.i))
-    return paths
+    over_rows(count, len(sources), _PAIR_WORK * sum(len(pairs.i) for pairs in lists))
+    return list(paths)
 
 
 def neighbour_sums(A: csr_array, values: Array) -> Array:
@@ -68,68 +80,73 @@ def _sum(start: int, stop: int, indptr: Array, indices: Array, values: Array, su
 
 
 @kernel
+def _sample(indptr: Array, indices: Array, nodes: Array, sampled: Array) -> None:
+    for i in range(len(nodes)):
+        for step in range(nodes[i, 1] - nodes[i, 0]):
+            sampled[nodes[i, 0] + step] = indices[indptr[i] + step * nodes[i, 2]]
+
+
+@kernel
 def _count(
-    start: int,
-    stop: int,
+    sources: Array,
     indptr: Array,
     indices: Array,
+    sampled: Array,
     nodes: Array,
     discount: Array,
-    sources: Array,
-    targets: Array,
-    source_ignores: Array,
-    target_ignores: Array,
+    lists: tuple,
+    places: Array,
     reached: Array,
-    paths: Array,
+    paths: tuple,
 ) -> None:
     """Take two steps from each source, and meet them with one step from each of its targets.
 
-    `reached[v] - zero` packs two numbers. Its lowest bit says whether v is a neighbour of the
-    source, and the other bits sum the worth of the two-step paths to v. A value below `zero` is
-    left from an earlier source and counts as 0, so the array never needs clearing.
+    `places` has the next pair of each list. `reached[v] - zero` packs two numbers. Its lowest bit
+    says whether v is a neighbour of the source, and the other bits sum the worth of the two-step
+    paths to v. A value below `zero` is left from an earlier source and counts as 0, so the array
+    never needs clearing.
     """
 
+    def around(u: Any) -> range:
+        return range(np.uint64(nodes[u, 0]), np.uint64(nodes[u, 1]))
+
     def spread(u: Any, times: int, zero: int) -> None:
-        f, end, stride, worth = np.uint64(nodes[u, 0]), nodes[u, 1], nodes[u, 2], nodes[u, 3]
-        while f < end:
-            reached[indices[f]] = max(reached[indices[f]], zero) + 2 * times * worth
-            f += stride
+        worth = 2 * times * nodes[u, 3]
+        for f in around(u):
+            reached[sampled[f]] = max(reached[sampled[f]], zero) + worth
 
-    def next_source(pair: int) -> int:
-        """The first pair of the following source, or else the last pair."""
-        i = sources[pair]
-        while pair + 1 < stop and sources[pair] == i:
-            pair += 1
-        return pair
-
-    zero = 0
-    for pair in range(start, stop):
-        i, j, a, b = sources[pair], targets[pair], source_ignores[pair], target_ignores[pair]
-        if pair == start or sources[pair - 1] != i:
-            ahead = next_source(pair)
-            prefetch_neighbours(indptr, indices, sources[next_source(ahead)], nodes)
-            prefetch_from(indices, nodes[targets[ahead], 0])
-            for e in entries(indptr, sources[ahead]):
-                prefetch_from(indices, nodes[indices[e], 0])
-            zero += 1 << 36
-            for e in entries(indptr, i):
-                reached[indices[e]] = max(reached[indices[e]], zero) + 1
-                spread(indices[e], 1, zero)
+    def meet(i: int, j: int, a: int, b: int, zero: int) -> tuple[int, float]:
         # An edge ignores itself, so the path i-j-v is subtracted at each neighbour v of j.
         via_target = np.int64(nodes[j, 3]) * (a == j)
-        ignores_other = a >= 0 and a != j
-        if ignores_other:
-            spread(a, -1, zero)
-        two, three = 0, 0.0
-        f, end, stride = np.uint64(nodes[j, 0]), nodes[j, 1], nodes[j, 2]
-        while f < end:
-            v = indices[f]
+        two, three = 0, np.float32(0)
+        for f in around(j):
+            v = sampled[f]
             found = max(reached[v] - zero, 0) * ((v != i) & (v != b))
             two += found & (v != a)
             through = max((found >> 1) - via_target, 0)
             # Without a path the discount does not matter, and node 0's is in the cache.
             three += np.float32(through) * discount[np.uint32(v * (through > 0))]
-            f += stride
-        paths[0, pair], paths[1, pair] = two * stride, three * stride
-        if ignores_other:
-            spread(a, 1, zero)
+        return two * nodes[j, 2], three * nodes[j, 2]
+
+    zero, last = 0, len(sources) - 1
+    for turn, i in enumerate(sources):
+        prefetch_neighbours(indptr, indices, sources[min(turn + 2, last)], nodes)
+        if sampled.nbytes > CACHE_BYTES:
+            for e in entries(indptr, sources[min(turn + 1, last)]):
+                prefetch_from(sampled, nodes[indices[e], 0])
+        zero += 1 << 36
+        for e in entries(indptr, i):
+            reached[indices[e]] = max(reached[indices[e]], zero) + 1
+            spread(indices[e], 1, zero)
+        for number in range(len(lists)):
+            pairs, found, pair = lists[number], paths[number], places[number]
+            while pair < len(pairs.i) and pairs.i[pair] == i:
+                j, a = pairs.j[pair], pairs.i_ignores[pair]
+                ignores_other = a >= 0 and a != j
+                if ignores_other:
+                    spread(a, -1, zero)
+                found[0, pair], found[1, pair] = meet(i, j, a, pairs.j_ignores[pair], zero)
+                if ignores_other:
+                    spread(a, 1, zero)
+                pair += 1
+            places[number] = pair

@@ -6,12 +6,15 @@ It is written out because importing scikit-learn takes longer than `auto` needs 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from silencer.core.adjacency import Array
 
 RIDGE = 30.0
 _MOST_STEPS = 20
+# With so many cases, the fit starts from that of one case in every few.
+_MANY_CASES, _THINNING = 8000, 7
+# A step that gains less than half of this is the last: the next would gain next to nothing.
+_CLOSE = 0.5
 
 
 def fit(X: Array, y: Array, weight: Array, strength: float = RIDGE) -> Array:
@@ -20,27 +23,35 @@ def fit(X: Array, y: Array, weight: Array, strength: float = RIDGE) -> Array:
     X has a row per feature and a column per case, and y lies in [0, 1]. β starts with the
     intercept, which the ridge leaves alone.
     """
-    X = np.vstack([np.ones(len(y)), X])
+    X = np.vstack([np.ones(len(y)), X], dtype=np.float32)
     ridge = np.append(1e-6, np.full(len(X) - 1, strength))
+    return _newton(X, y.astype(np.float32), weight.astype(np.float32), ridge)
 
-    def loss(beta: Array) -> float:
-        logits = beta @ X
-        softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
-        return weight @ (softplus - y * logits) + ridge @ beta**2 / 2
 
-    beta, scaled = np.zeros(len(X)), np.empty_like(X)
+def _newton(X: Array, y: Array, weight: Array, ridge: Array) -> Array:
+    def at(beta: Array) -> tuple[float, Array]:
+        """The loss and the probabilities."""
+        logits = beta.astype(np.float32) @ X
+        small = np.exp(-np.minimum(np.abs(logits), 40))
+        losses = weight * (np.maximum(logits, 0) + np.log1p(small) - y * logits)
+        p = np.maximum(small, logits > 0) / (1 + small)
+        return losses.sum(dtype=np.float64) + ridge @ beta**2 / 2, p
+
+    beta = np.zeros(len(X))
     beta[0] = np.log((weight @ y + 1e-3) / (weight @ (1 - y) + 1e-3))
-    before = loss(beta)
+    if len(y) > _MANY_CASES:
+        few = slice(None, None, _THINNING)
+        beta = _newton(X[:, few].copy(), y[few].copy(), weight[few] * _THINNING, ridge)
+    (before, p), scaled = at(beta), np.empty_like(X)
     for _ in range(_MOST_STEPS):
-        p = expit(beta @ X)
         gradient = X @ (weight * (p - y)) + ridge * beta
         np.multiply(X, np.sqrt(weight * p * (1 - p)), out=scaled)
         step = np.linalg.solve(scaled @ scaled.T + np.diag(ridge), gradient)
-        if step @ gradient < 0.01:
-            break
-        while (after := loss(beta - step)) > before:
+        if step @ gradient < _CLOSE:
+            return beta - step
+        while (after := at(beta - step))[0] > before:
             step /= 2
-        beta, before = beta - step, after
+        beta, (before, p) = beta - step, after
     return beta
 
 
@@ -61,7 +72,7 @@ class LogRatio:
     @classmethod
     def learn(cls, edges: Array, decoys: Array) -> "LogRatio":
         """From two samples, with a row per feature."""
-        sample = np.hstack([edges, decoys], dtype=np.float64)
+        sample = np.hstack([edges, decoys])
         is_decoy = np.arange(sample.shape[1]) >= edges.shape[1]
         weight = np.where(is_decoy, edges.shape[1] / decoys.shape[1], 1)
         return cls.of_cases(sample, is_decoy, weight)
@@ -72,7 +83,8 @@ class LogRatio:
         # A feature that hardly varies holds only rounding, which scaling must not blow up.
         centre, spread = sample.mean(axis=1), sample.std(axis=1) + 0.01
         x = (sample - centre[:, None]) / spread[:, None]
-        beta = fit(np.vstack([x, x * x[0] / 2, x * x[1] / 2]), y, weight, ridge)
+        factors = np.vstack([np.ones_like(x[0]), x[:2] / 2])
+        beta = fit((factors[:, None] * x).reshape(-1, len(y)), y, weight, ridge)
         return cls(centre, spread, float(beta[0]), beta[1:].reshape(3, -1))
 
     def __call__(self, features: Array) -> Array:

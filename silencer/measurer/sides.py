@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel, kernel
 from silencer.compute.products import arrays, entries
 from silencer.core.adjacency import Array
 
@@ -50,7 +50,7 @@ def infer_sides(A: csr_array) -> Array | None:
     return (signs != signs[first]).astype(np.int8)
 
 
-@kernel
+@allocating_kernel
 def _search(
     indptr: Array, indices: Array, start: int, signs: Array, first: Array, queue: Array
 ) -> int:

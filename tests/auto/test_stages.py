@@ -9,12 +9,14 @@ from sklearn.metrics import adjusted_rand_score
 
 from silencer.auto import labels
 from silencer.auto.agreement import agreement, best_match
-from silencer.auto.consensus import Votes, consensus
+from silencer.auto.consensus import consensus
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.louvain import MassGraph, is_improvable, louvain, merge
+from silencer.auto.louvain import is_improvable, louvain
+from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.partition import Partition
 from silencer.auto.scan import scan
 from silencer.auto.spectrum import leading_vectors
+from silencer.auto.votes import Votes
 from silencer.core.graph import edge_list, from_edges
 from tests.support.graphs import planted, random_adjacency
 
@@ -53,7 +55,8 @@ def test_a_sample_shows_whether_nodes_would_move():
     graph = planted([50] * 200, 0.3, 1e-4)
     network, wrong = MassGraph.of(graph.adjacency), graph.truth.copy()
     wrong[np.random.default_rng(0).choice(10_000, 200)] = 0
-    assert is_improvable(network, wrong, 10) and not is_improvable(network, graph.truth, 10)
+    found = [is_improvable(network, x, merge(network, x)[1], 10) for x in (wrong, graph.truth)]
+    assert found == [True, False]
 
 
 def test_leading_vectors_span_those_of_the_dense_matrix():
@@ -69,7 +72,7 @@ def test_the_vectors_of_a_merged_network_are_those_of_its_blocks():
     A, Z = graph.adjacency.toarray(), np.eye(30)[graph.truth]
     scale = (Z.T @ (A.sum(axis=1) + A.sum() / 600)) ** -0.5
     exact = np.linalg.eigh(scale[:, None] * (Z.T @ A @ Z) * scale)[1][:, -3:]
-    merged = merge(MassGraph.of(graph.adjacency), graph.truth.astype(np.uint32))
+    merged, _ = merge(MassGraph.of(graph.adjacency), graph.truth.astype(np.uint32))
     rough = leading_vectors(merged, np.random.default_rng(0), np.full(30, 20))
     assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.99
 

@@ -85,7 +85,7 @@ def test_any_pairs_are_scored_as_the_edges_are(dataset):
 def test_paths_through_hubs_are_estimated():
     A = from_edges(2002, *np.array(nx.complete_bipartite_graph(2, 2000).edges).T)
     pairs = Pairs(*np.array([[0, 0], [1, 2], [-1, 2], [-1, 0]], np.int32))
-    two, three = count_paths(A, pairs)
+    ((two, three),) = count_paths(A, pairs)
     assert two[0] == pytest.approx(2000, rel=0.02)
     assert three[1] == pytest.approx(1999 / np.sqrt(2 * 2000), rel=0.02)
 

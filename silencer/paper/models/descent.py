@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute import simd
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel
 from silencer.compute.prefetch import prefetch_row
 from silencer.compute.products import arrays, entries, full_csr, is_full, multiply
 from silencer.compute.simd import Span
@@ -84,7 +84,7 @@ def _dense_gram(start: int, stop: int, U: Array) -> Array:
     return U[start:stop].T @ U[start:stop]
 
 
-@kernel
+@allocating_kernel
 def _lower_gram(
     start: int, stop: int, indptr: Array, indices: Array, data: Array, rank: int
 ) -> Array:
@@ -97,7 +97,7 @@ def _lower_gram(
     return out
 
 
-@kernel
+@allocating_kernel
 def _descend_rows(
     start: int,
     stop: int,

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel
 from silencer.compute.limits import require_memory
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
@@ -44,7 +44,7 @@ def large_residuals(A: Adjacency, U: Array, H: Array, threshold: float) -> csr_a
     return csr_array((data, indices, indptr.astype(np.int32)), (n, n))
 
 
-@kernel
+@allocating_kernel
 def _search(
     start: int,
     stop: int,
