@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from silencer.compute.grouping import grouped
+from silencer.compute.grouping import grouped, sizes
 from silencer.compute.kernels import kernel
 from silencer.compute.products import entries
 from silencer.core.adjacency import Array
@@ -34,15 +34,15 @@ def majority(a: Array, b: Array) -> Array:
 
 def _matched(a: Array, b: Array) -> tuple[Array, Array]:
     bounds, theirs = grouped(a, b)
-    sizes, count = np.bincount(b), len(bounds) - 1
+    of_b, count = sizes(b), len(bounds) - 1
     best, holder = np.zeros(count), np.zeros(count, np.int64)
-    _match(bounds, theirs, sizes, np.zeros_like(sizes), best, holder)
+    _match(bounds, theirs, of_b, np.zeros_like(of_b), best, holder)
     return best, holder
 
 
 @kernel
 def _match(
-    bounds: Array, labels: Array, sizes: Array, seen: Array, best: Array, holder: Array
+    bounds: Array, labels: Array, their_sizes: Array, seen: Array, best: Array, holder: Array
 ) -> None:
     for c in range(len(bounds) - 1):
         size, most = bounds[c + 1] - bounds[c], 0
@@ -51,7 +51,7 @@ def _match(
         for e in entries(bounds, c):
             other = labels[e]
             shared, seen[other] = seen[other], 0
-            best[c] = max(best[c], shared / (size + sizes[other] - shared))
+            best[c] = max(best[c], shared / (size + their_sizes[other] - shared))
             if shared > most or (shared == most and other < holder[c]):
                 most, holder[c] = shared, other
 

@@ -1,8 +1,8 @@
 """One run: a partition for each resolution, from fine to coarse."""
 
 from collections import deque
-from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from silencer.auto.holdout import Hidden
 from silencer.auto.louvain import first_level, is_improvable, move
 from silencer.auto.massgraph import MassGraph
 from silencer.auto.partition import Partition
+from silencer.auto.scale import Figures
 from silencer.auto.spectrum import VECTORS, cells
 from silencer.core.adjacency import Array
 
@@ -24,13 +25,21 @@ _FRAGMENTS, _SOUND = 0.05, 0.5
 _COSTLY = 1 / 8
 
 
+class Run(NamedTuple):
+    hidden: Hidden
+    #: The labels and figures at each resolution.
+    partitions: list[tuple[Array, Figures]]
+    #: Whether the spectral cells were ever the better start.
+    cells_won: bool
+
+
 def coarsen(
-    seen: MassGraph, hidden: Hidden, steps: Array, rng: np.random.Generator
-) -> Iterator[Partition]:
+    seen: MassGraph, hidden: Hidden, steps: Array, with_cells: bool, rng: np.random.Generator
+) -> Run:
     """A partition of the graph that a run has `seen` for each of the falling resolutions `steps`.
 
-    Each is made by joining the communities of an earlier one, or the spectral cells if those do
-    better, and is then refined by local moves. The earlier one is two octaves finer, so that a poor
+    Each is made by joining the communities of an earlier one, or, `with_cells`, the spectral
+    cells if those do better, and is then refined by local moves. The earlier one is two octaves finer, so that a poor
     join does not stay for good, but the last one stands where the new one is worse.
     """
     network = seen.regularised()
@@ -54,16 +63,17 @@ def coarsen(
 
     last = Partition(network, first_level(network, steps[0], rng), hidden)
     earlier, spectral = deque([(steps[0], last)]), list[Partition]()
-    yield last
+    found, cells_won = [(last.labels, last.figures)], False
     for resolution in steps[1:]:
         if earlier[-1][0] >= resolution * least_fall():
             while len(earlier) > 1 and earlier[1][0] >= _TWO_OCTAVES * resolution:
                 earlier.popleft()
-            if not spectral and resolution <= VECTORS:
+            if with_cells and not spectral and resolution <= VECTORS:
                 spectral = [spectral_cells()]
             quality = partial(Partition.quality, resolution=resolution)
             starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
             grown = max(starts, key=quality) if spectral else starts[0]
+            cells_won |= grown is not starts[0]
             if not is_in_fragments(grown) and is_improvable(
                 network, grown.labels, grown.surplus, resolution
             ):
@@ -72,4 +82,5 @@ def coarsen(
                 )
             last = max(grown, last, key=quality)
             earlier.append((resolution, last))
-        yield last
+        found.append((last.labels, last.figures))
+    return Run(hidden, found, cells_won)

@@ -112,8 +112,8 @@ def _cluster(Z: csr_array, ZT: csr_array, sizes: Array, votes: Votes) -> Votes:
     for _ in range(_ITERATIONS):
         before = votes.labels[:, 0]
         labels, counts = Votes.of(before, votes.values[:, 0] > 0).pooled(ZT)
-        lengths = np.sqrt(np.bincount(labels.ravel(), np.square(counts).ravel())) + 1e-30
-        votes = Votes(labels, counts / lengths.astype(np.float32)[labels]).pooled(Z)
+        lengths = np.sqrt(totals(labels.ravel(), np.square(counts).ravel())) + 1e-30
+        votes = Votes(labels, counts / lengths.astype(np.float32).take(labels)).pooled(Z)
         if sizes @ (votes.labels[:, 0] != before) < 1e-3 * sizes.sum():
             break
     return votes

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +18,10 @@ from silencer.auto.components import (
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.levels import levels_of
 from silencer.auto.measuring import Measured
-from silencer.auto.scan import scan
+from silencer.auto.scan import Scan, scan
 from silencer.auto.suspects import Removal
 from silencer.auto.trust import misfit
-from silencer.compute.threads import serial_blas
+from silencer.compute.threads import serial_blas, side_by_side
 from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.progress import Callback, Progress
@@ -106,19 +107,19 @@ class Auto:
         ]
         callback(Progress("auto", 2, _STEPS))
 
-        strength = ties.strength if ties else 0
-        scores = [
-            each.second_pass(s.runs_for_scoring(), s.folds, strength)
-            for each, s in zip(measured, scans, strict=True)
-        ]
+        def second_pass(each: Measured, s: Scan) -> dict[str, Any]:
+            return each.second_pass(s.runs_for_scoring(), s.folds, ties.strength if ties else 0)
+
+        def find_levels(s: Scan, rng: np.random.Generator) -> tuple[list[Level], int]:
+            return ties.levels(s, rng) if ties else levels_of(s, None, rng, graph.geometric)
+
+        found, scores = side_by_side(
+            lambda: list(map(find_levels, scans, rngs)),
+            lambda: list(map(second_pass, measured, scans)),
+        )
         noise = joined_noise(graph, parts, scores)
-        del measured  # its memory serves the levels
         callback(Progress("auto", 3, _STEPS, {"noise_estimate": noise["noise_share"]}))
 
-        found = [
-            ties.levels(s, rng) if ties else levels_of(s, None, rng, graph.geometric)
-            for s, rng in zip(scans, rngs, strict=True)
-        ]
         levels, default = joined_levels(graph, parts, found)
         fault = k and misfit(levels[default], k, scans[0])
         if k and k > levels[default].n_communities:

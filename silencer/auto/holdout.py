@@ -1,6 +1,6 @@
 """Hiding edges from a run, and seeing whether its communities predict them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -42,9 +42,7 @@ class Hidden(NamedTuple):
         sources = sources[fair]
         return cls(sources, targets[fair], network.weights[entries[fair]] / network.mass[sources])
 
-    def from_nodes(self, chosen: Array) -> "Hidden":
-        """Those whose source is `chosen`."""
-        kept = chosen[self.sources]
+    def only(self, kept: Array) -> "Hidden":
         return Hidden(self.sources[kept], self.targets[kept], self.weights[kept])
 
     def prediction(self, labels: Array, shares: Array) -> float:
@@ -64,15 +62,17 @@ class Lift(NamedTuple):
     error: Array
 
     @classmethod
-    def of(cls, runs: Sequence[Sequence[Array]], count: int) -> "Lift":
-        """From four arrays for each run: each hidden edge's region, which is below `count`, its
-        weight, whether it lies inside a community, and the chance of that."""
-        regions, weights, inside, chance = map(np.concatenate, zip(*runs, strict=True))
-        chance = np.minimum(chance, 1)
-        # The two directions of an edge are one observation, which doubles the variance.
-        terms = inside - chance, 1 - chance, 2 * weights * chance * (1 - chance)
-        excess, most, variance = (np.bincount(regions, weights * x, count) for x in terms)
-        return cls(excess, most, np.sqrt(variance))
+    def of(cls, regions: Array, runs: Iterable[tuple[Hidden, Array, Array]]) -> "Lift":
+        """An edge lies in the region of its source.
+
+        Each run has its hidden edges, its labels, and for each node the chance that an edge from
+        it would stay inside its community.
+        """
+        regions = regions.astype(np.uint32)
+        sums = np.zeros((3, int(regions.max()) + 1))
+        for hidden, labels, chance in runs:
+            _add_lift(*hidden, labels.astype(np.uint32, copy=False), chance, regions, sums)
+        return cls(sums[0], sums[1], np.sqrt(sums[2]))
 
     def exceeds(self, share: float, errors: float) -> Array:
         """Whether the excess is over this share of the most, and over so many standard errors."""
@@ -89,3 +89,21 @@ def _prediction(
         excess += weights[e] * ((own == labels[targets[e]]) - shares[own])
         total += weights[e]
     return excess / total
+
+
+@kernel
+def _add_lift(
+    sources: Array,
+    targets: Array,
+    weights: Array,
+    labels: Array,
+    chances: Array,
+    regions: Array,
+    sums: Array,
+) -> None:
+    for e, i in enumerate(sources):
+        weight, chance, region = weights[e], min(chances[i], 1), regions[i]
+        sums[0, region] += weight * ((labels[i] == labels[targets[e]]) - chance)
+        sums[1, region] += weight * (1 - chance)
+        # The two directions of an edge are one observation, which doubles the variance.
+        sums[2, region] += 2 * weight * weight * chance * (1 - chance)

@@ -88,16 +88,15 @@ def connect(A: csr_array, labels: Array) -> Array:
     order, label = np.argsort(-np.bincount(piece), kind="stable"), np.empty(piece.max() + 1, int)
     label[piece] = labels
     found, first = np.unique(label[order], return_index=True)
-    kept = np.isin(piece, order[first[found >= 0]])
+    kept = np.isin(piece, order[first[found >= 0]], kind="table")
     if kept.all():
         return labels
     # Only the edges into the other nodes can lie on a path from the nearest kept one.
     rows = A[np.flatnonzero(~kept)].tocoo()
     lengths = csr_array((1 / rows.data, (rows.col, np.flatnonzero(~kept)[rows.row])), A.shape)
-    nearest = dijkstra(
-        lengths, indices=np.flatnonzero(kept), min_only=True, return_predecessors=True
-    )[2]
-    return np.where(nearest >= 0, labels[nearest.clip(0)], -1)
+    rim = np.unique(rows.col[kept[rows.col]])
+    nearest = dijkstra(lengths, indices=rim, min_only=True, return_predecessors=True)[2]
+    return np.where(kept, labels, np.where(nearest >= 0, labels[nearest.clip(0)], -1))
 
 
 def fill(A: csr_array, labels: Array, confidence: Array, k: int) -> Array:

@@ -7,6 +7,7 @@ large one whole can join the small ones. Hidden edges show both faults.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,7 +20,7 @@ from silencer.auto.louvain import louvain
 from silencer.auto.massgraph import MassGraph
 from silencer.auto.scale import Scale, stability
 from silencer.auto.scan import Scan
-from silencer.compute.grouping import compact
+from silencer.compute.grouping import community_totals, compact
 from silencer.compute.threads import in_threads
 from silencer.core.adjacency import Array
 
@@ -47,7 +48,7 @@ def mended(scan: Scan, step: int) -> Scale:
     scale = scan.scales[step]
     runs, hidden = scale.runs, scan.hidden[:FOLDS]
     loose = _is_loose(runs, hidden)
-    lost = [each.from_nodes(loose) for each in hidden]
+    lost = [each.only(loose[each.sources]) for each in hidden]
     for coarser in scan.scales[step + 1 :]:
         if coarser.count < 2 or sum(len(each.sources) for each in lost) < 2 * _ENOUGH_CUT:
             break
@@ -62,11 +63,7 @@ def mended(scan: Scan, step: int) -> Scale:
 def _is_loose(runs: Sequence[Array], hidden: Sequence[Hidden]) -> Array:
     """For each node, whether its community may be a fragment: unstable, and losing many edges."""
     labels = runs[0]
-    columns = [
-        (labels[i], w, run[i] == run[j], 0 * w)
-        for run, (i, j, w) in zip(runs, hidden, strict=False)
-    ]
-    held = Lift.of(columns, labels.max() + 1)
+    held = Lift.of(labels, zip(hidden, runs, repeat(np.zeros(len(labels)))))
     is_firm = (best_match(labels, runs[1]) > _STABLE) & held.exceeds(_NO_LIFT, 0)
     return ~(is_firm | held.exceeds(_FRAGMENT, 0))[labels]
 
@@ -88,18 +85,19 @@ def _is_shattered(
     is_tested = (best_match(parents, coarser[1]) > _STABLE) & (lost > 2 * _ENOUGH_CUT)
     if not is_tested.any():
         return np.zeros_like(loose)
-    columns, cut, every = [], np.zeros(count), np.zeros(count)
-    for fine, coarse, (i, j, weights) in zip(runs, coarser, hidden, strict=False):
-        every += np.bincount(parents[i], loose[i], count)
-        held = (coarse[i] == coarse[j]) & loose[i] & loose[j]
-        i, j, weights = i[held], j[held], weights[held]
-        chance = np.bincount(fine, mass)[fine[i]] / np.bincount(coarse, mass)[coarse[i]]
-        columns.append((parents[i], weights, fine[i] == fine[j], chance))
+    is_asked = is_tested[parents] & loose
+    held, cut, every = [], np.zeros(count), np.zeros(count)
+    for fine, coarse, edges in zip(runs, coarser, hidden, strict=False):
+        i, j, _ = edges = edges.only(is_asked[edges.sources])
+        every += np.bincount(parents[i], minlength=count)
+        i, j, _ = edges = edges.only((coarse[i] == coarse[j]) & loose[j])
         cut += np.bincount(parents[i], fine[i] != fine[j], count)
+        chance = community_totals(fine, mass) / (community_totals(coarse, mass) + 1e-30)
+        held.append((edges, fine, chance))
     # Each hidden edge is listed in both directions.
     is_cut = cut > np.maximum(2 * _ENOUGH_CUT, (1 - _FRAGMENT) * every)
-    no_lift = ~Lift.of(columns, count).exceeds(_NO_LIFT, _SIGNIFICANT)
-    return (is_tested & is_cut & no_lift)[parents] & loose
+    no_lift = ~Lift.of(parents, held).exceeds(_NO_LIFT, _SIGNIFICANT)
+    return (is_cut & no_lift)[parents] & is_asked
 
 
 def split(A: csr_array, labels: Array, runs: int, rng: np.random.Generator) -> Array:
@@ -152,16 +150,12 @@ def _run(
 
 def _one_by_one(graph: MassGraph, labels: Array) -> MassGraph:
     """With masses that give each community the modularity that it would have as a whole graph."""
-    return graph._replace(
-        mass=graph.mass / np.sqrt(np.bincount(labels, graph.mass) + 1e-30)[labels]
-    )
+    return graph._replace(mass=graph.mass / np.sqrt(community_totals(labels, graph.mass) + 1e-30))
 
 
 def _hold(graph: MassGraph, labels: Array, cuts: Sequence[Array], edges: Sequence[Hidden]) -> Array:
     """For each node, whether its community's parts in each of the `cuts` hold that cut's edges."""
-    volumes, columns = np.bincount(labels, graph.mass), []
-    for cut, (i, j, weights) in zip(cuts, edges, strict=True):
-        chance = np.bincount(cut, graph.mass)[cut[i]] / volumes[labels[i]]
-        columns.append((labels[i], weights, cut[i] == cut[j], chance))
-    lift = Lift.of(columns, len(volumes))
+    volumes = community_totals(labels, graph.mass)
+    chances = (community_totals(cut, graph.mass) / volumes for cut in cuts)
+    lift = Lift.of(labels, zip(edges, cuts, chances, strict=True))
     return lift.exceeds(_HIGH_LIFT, _SIGNIFICANT)[labels]

@@ -7,7 +7,7 @@ from silencer.auto.holdout import Hidden
 from silencer.auto.louvain import first_level
 from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.scale import Figures
-from silencer.compute.grouping import compact, totals
+from silencer.compute.grouping import compact, sizes, totals
 from silencer.core.adjacency import Array
 
 
@@ -43,7 +43,7 @@ class Partition:
     @property
     def figures(self) -> Figures:
         if self._figures is None:
-            shares = np.bincount(self.labels) / len(self.labels)
+            shares = sizes(self.labels) / len(self.labels)
             prediction = self._hidden.prediction(self.labels, shares)
             effective = np.exp(entr(self._mass).sum())
             self._figures = Figures(prediction, float(shares @ shares), len(shares), effective)

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from silencer.auto.choice import best_scale, default_scale, first_contender
-from silencer.auto.coarsening import FINE, coarsen
+from silencer.auto.coarsening import FINE, Run, coarsen
 from silencer.auto.edges import LinkedGraph
 from silencer.auto.holdout import FOLDS, Hidden, deal
 from silencer.auto.massgraph import MassGraph
-from silencer.auto.scale import Figures, Scale
+from silencer.auto.scale import Scale
 from silencer.compute.threads import in_threads, side_by_side
 from silencer.core.adjacency import Array
 
@@ -23,9 +23,6 @@ _EDGE_BUDGET = 8_000_000
 _CLEAR, _ENOUGH_HIDDEN = 0.99, 2000
 # The resolutions fall to 2 to this power.
 _LOWEST = -4.5
-
-#: What a run hid, and the labels and figures of its partition at each resolution.
-Run = tuple[Hidden, list[tuple[Array, Figures]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,30 +75,38 @@ def scan(
     silenced, folds = side_by_side(
         lambda: MassGraph.of(edges.matrix(edges.weights * W)), lambda: deal(m, rng)
     )
-    runs = in_threads(partial(_run, silenced, edges.by_entry(folds), steps), range(2), rng.spawn(2))
-    # The finest scales cost the most, so further runs leave out those that cannot be chosen.
+    run = partial(_run, silenced, edges.by_entry(folds), steps, True)
+    runs = in_threads(run, range(2), rng.spawn(2))
+    # Further runs leave out what costs the most, where these two had no use for it: the scales that
+    # are too fine to be chosen, and the spectral cells.
     first = first_contender(scales := _scales(steps, runs), k)
-    steps, scales = steps[first:], scales[first:]
-    runs = [(hidden, partitions[first:]) for hidden, partitions in runs]
+    steps, scales, with_cells = steps[first:], scales[first:], any(run.cells_won for run in runs)
+    runs = [run._replace(partitions=run.partitions[first:]) for run in runs]
     most = min(2 + _EDGE_BUDGET // (m * len(steps)) // 2 * 2, _MOST_RUNS)
     while len(runs) < most and not _is_clear(scales, k, m):
         done = len(runs) % FOLDS
-        run = partial(_run, silenced, edges.by_entry(folds if done else deal(m, rng)), steps)
+        dealt = edges.by_entry(folds if done else deal(m, rng))
+        run = partial(_run, silenced, dealt, steps, with_cells)
         batch = range(done, min(FOLDS, done + most - len(runs)))
         runs += in_threads(run, batch, rng.spawn(len(batch)))
         scales = _scales(steps, runs)
-    return Scan(edges, W, silenced, folds, [hidden for hidden, _ in runs], scales, k)
+    return Scan(edges, W, silenced, folds, [run.hidden for run in runs], scales, k)
 
 
-def _run(graph: MassGraph, folds: Array, steps: Array, fold: int, rng: np.random.Generator) -> Run:
+def _run(
+    graph: MassGraph,
+    folds: Array,
+    steps: Array,
+    with_cells: bool,
+    fold: int,
+    rng: np.random.Generator,
+) -> Run:
     entries = np.flatnonzero(folds == fold)
-    hidden = Hidden.of(graph, entries)
-    partitions = coarsen(graph.hiding(entries), hidden, steps, rng)
-    return hidden, [(each.labels, each.figures) for each in partitions]
+    return coarsen(graph.hiding(entries), Hidden.of(graph, entries), steps, with_cells, rng)
 
 
 def _scales(steps: Array, runs: list[Run]) -> list[Scale]:
-    return in_threads(Scale.of, steps, zip(*(partitions for _, partitions in runs), strict=True))
+    return in_threads(Scale.of, steps, zip(*(run.partitions for run in runs), strict=True))
 
 
 def _is_clear(scales: list[Scale], k: int | None, edges: int) -> bool:

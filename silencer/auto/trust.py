@@ -9,6 +9,7 @@ from silencer.auto.choice import best_scale
 from silencer.auto.holdout import FOLDS, Lift
 from silencer.auto.scan import Scan
 from silencer.auto.settling import Labelling
+from silencer.compute.grouping import community_totals
 from silencer.core.adjacency import Array
 from silencer.core.wording import counted
 from silencer.results.level import Doubt, Level
@@ -29,8 +30,9 @@ _CLEARLY_LESS = 0.9
 
 def judge(found: Labelling, scan: Scan, support: float) -> Level:
     labels, confidence, scale = found
-    placed, runs = labels >= 0, scale.runs[:FOLDS]
-    own = labels[placed]
+    runs = scale.runs[:FOLDS]
+    placed = slice(None) if labels.min() >= 0 else labels >= 0
+    own = labels[placed].astype(np.uint32)
     # A consensus agrees with its runs even when they disagree, so the lower of the two counts.
     with_runs = np.mean([agreement(own, run[placed]) for run in runs])
     stability = float(np.clip(with_runs, 0, max(scale.stability, 0)))
@@ -68,17 +70,14 @@ def _is_undivided(labels: Array, runs: Sequence[Array], scan: Scan) -> bool:
     sizes = np.bincount(labels[labels >= 0])
     if len(sizes) == 1 or sizes[0] <= NEARLY_ALL * sizes.sum():
         return len(sizes) == 1
-    lift = _lift(runs, scan, np.full(len(labels), 1 / len(labels)), (labels != 0).astype(int))
+    lift = _lift(runs, scan, np.full(len(labels), 1 / len(labels)), labels != 0)
     return not lift.exceeds(_COHESIVE, TENTATIVE[1])[0]
 
 
 def _lift(runs: Sequence[Array], scan: Scan, mass: Array, regions: Array) -> Lift:
-    """For the edges from two `regions` of nodes, against targets that are drawn by their `mass`."""
-    columns = [
-        (regions[i], weights, run[i] == run[j], np.bincount(run, mass)[run[i]])
-        for run, (i, j, weights) in zip(runs[:FOLDS], scan.hidden, strict=False)
-    ]
-    return Lift.of(columns, 2)
+    """For the edges from `regions` of nodes, against targets that are drawn by their `mass`."""
+    chances = (community_totals(run, mass) for run in runs)
+    return Lift.of(regions, zip(scan.hidden, runs[:FOLDS], chances, strict=False))
 
 
 def misfit(level: Level, k: int, scan: Scan) -> str:

@@ -52,9 +52,11 @@ class Votes(NamedTuple):
 
     def confidence(self, labels: Array) -> Array:
         """The votes for each node's label, as a share of those for it and its strongest rival."""
-        is_own = self.labels == labels[:, None]
-        own = (self.values * is_own).sum(axis=1, dtype=np.float64)
-        return own / np.maximum(own + (self.values * ~is_own).max(axis=1), 1e-30)
+        own, rival = np.zeros((2, len(labels)))
+        for choice, share in zip(self.labels.T, self.values.T, strict=True):
+            own += share * (choice == labels)
+            np.maximum(rival, share * (choice != labels), out=rival)
+        return own / np.maximum(own + rival, 1e-30)
 
 
 @kernel

@@ -32,11 +32,29 @@ def totals(labels: Array, values: Array) -> Array:
     return sums
 
 
+def sizes(labels: Array) -> Array:
+    """``np.bincount(labels)``."""
+    counts = np.zeros(int(labels.max()) + 1, np.int64)
+    _count(labels.astype(np.uint32, copy=False), counts)
+    return counts
+
+
+def community_totals(labels: Array, values: Array) -> Array:
+    """For each node, the sum of the `values` in its community."""
+    return totals(labels, values).take(labels)
+
+
 def compact(labels: Array) -> Array:
     """The same partition, numbered from 0 without gaps."""
     labels = labels.astype(np.uint32)
     _renumber(labels, np.zeros(int(labels.max()) + 1, np.uint32))
     return labels
+
+
+@kernel
+def _count(labels: Array, counts: Array) -> None:
+    for c in labels:
+        counts[c] += 1
 
 
 @kernel
