@@ -57,15 +57,16 @@ def move(
     """
     # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
     n, run = len(labels), len(labels) // 2048 + 1
-    starts = run * rng.permutation(n // run + 1)
-    return _visited(network, labels, surplus, resolution, least, starts, run, _MOST_SWEEPS * n)
+    order = run * rng.permutation(n // run + 1), run
+    limits = _MOST_SWEEPS * n, _MOST_SWEEPS * n
+    return _visited(network, labels, surplus, resolution, least, order, limits)[0]
 
 
 def is_improvable(network: MassGraph, labels: Array, surplus: Array, resolution: float) -> bool:
     """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
     sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
-    after = _visited(network, labels, surplus, resolution, 0, sample, 1, 0)
-    return np.count_nonzero(after != labels) > len(sample) // _PROBES * 4
+    enough = len(sample) // _PROBES * 4 + 1
+    return _visited(network, labels, surplus, resolution, 0, (sample, 1), (0, enough))[1] == enough
 
 
 def _visited(
@@ -74,24 +75,23 @@ def _visited(
     surplus: Array,
     resolution: float,
     least: float,
-    starts: Array,
-    run: int,
-    most_visits: int,
-) -> Array:
-    """The labels after a visit to the `run` nodes from each of the `starts`.
+    order: tuple[Array, int],
+    limits: tuple[int, int],
+) -> tuple[Array, int]:
+    """The labels after the visits, and the number of moves.
 
-    The neighbours of those that move are visited too, while there are fewer than `most_visits`.
+    `order` has the starts of runs of consecutive nodes, and their length. `limits` has the visits
+    after which no further node is queued, and the moves after which all ends.
     """
     labels, resolution = labels.astype(np.uint32), float(resolution)
     volumes = totals(labels, network.mass)
     # A community's pull and its volume are needed together, and so share a cache line.
     communities = np.zeros(2 * len(volumes), np.float32)
     communities[1::2] = volumes
-    lead, queue = np.empty_like(surplus), np.empty(len(labels), np.uint32)
-    waiting = _enqueue(starts, run, labels, surplus, network.mass, volumes, resolution, lead, queue)
-    limits, met = (resolution, float(least), most_visits), np.empty(len(volumes) + 1, np.uint32)
-    _move(network[:3], network.mass, labels, communities, *limits, queue, waiting, lead, met)
-    return labels
+    lead, (queue, met) = np.empty_like(surplus), np.empty((2, len(labels)), np.uint32)
+    waiting = _enqueue(*order, labels, surplus, network.mass, volumes, resolution, lead, queue)
+    state = labels, communities, lead, queue, waiting
+    return labels, _move(network, *state, resolution, float(least), *limits, met)
 
 
 @kernel
@@ -118,40 +118,40 @@ def _enqueue(
 
 @kernel
 def _move(
-    graph: tuple,
-    mass: Array,
+    network: MassGraph,
     labels: Array,
     communities: Array,
+    lead: Array,
+    queue: Array,
+    waiting: int,
     resolution: float,
     least: float,
     most_visits: int,
-    queue: Array,
-    waiting: int,
-    lead: Array,
+    most_moves: int,
     met: Array,
-) -> None:
+) -> int:
     """`queue` is a ring. From `head` on it has the `waiting` nodes, whose lead is negative.
 
     Community c has its pull on the visited node, and its volume, at place 2c of these two views.
     """
-    (indptr, indices, weights), pull, volumes = graph, communities, communities[1:]
-    n, head, visits = len(queue), 0, waiting
-    while waiting:
+    (indptr, indices, weights, mass), pull, volumes = network, communities, communities[1:]
+    n, head, visits, moves = len(queue), 0, waiting, 0
+    while waiting and moves < most_moves:
         i = queue[head]
         head, waiting = _around(head + 1, n), waiting - 1
         if waiting > 2:
-            prefetch_row(graph, queue[_around(head + 2, n)])
+            prefetch_row((indptr, indices, weights), queue[_around(head + 2, n)])
             prefetch_neighbours(indptr, indices, queue[head], labels)
         old = best = np.uint32(2 * labels[i])
         count = np.uint64(0)
         for e in entries(indptr, i):
-            c = np.uint32(2 * labels[indices[e]])
-            met[count] = c
-            count += np.uint64(pull[c] == 0)
+            met[count] = c = np.uint32(2 * labels[indices[e]])
+            count += np.uint64(1)
             pull[c] += weights[e]
         price, before = np.float32(resolution * mass[i]), volumes[old]
         most = np.float32(pull[old] - price * (before - mass[i]) + _ROUNDING * mass[i] + least)
         second, pull[old] = np.float32(0), -1
+        # A community that is met again has no pull left, and so cannot win.
         for slot in range(count):
             c = met[slot]
             gain = pull[c] - price * volumes[c]
@@ -161,7 +161,7 @@ def _move(
         pull[old], lead[i] = 0, max(most - second, 0)
         if best == old:
             continue
-        labels[i] = best // 2
+        labels[i], moves = best // 2, moves + 1
         volumes[old] -= mass[i]
         volumes[best] += mass[i]
         if visits < most_visits:
@@ -172,6 +172,7 @@ def _move(
                 if (left < 0) & (had >= 0):
                     queue[_around(head + waiting, n)] = j
                     waiting, visits = waiting + 1, visits + 1
+    return moves
 
 
 @kernel

@@ -80,7 +80,7 @@ def _scale(indptr: Array, weights: Array, mass: Array) -> None:
     for e in range(len(weights)):
         total += weights[e]
     for e in range(len(weights)):
-        # The kernels take a pull of 0 for "not met yet", so no weight may round to it.
+        # `_add_up` takes a pull of 0 for "not met yet", so no weight may round to it.
         weights[e] = max(weights[e] / total, 1e-30)
     for i in range(len(mass)):
         total = 0.0
