@@ -48,7 +48,7 @@ class Graph:
     summary : str, optional
         The line in which `read_graph` says what it read, merged and dropped.
     node_data : dict of ndarray, optional
-        The attributes that a file or an object gave its nodes, by name, in the order of `nodes`.
+        The attributes that a file, an object or a table gave the nodes, by name, in their order.
         None stands where a node lacks one. No method sees them.
     edge_data : EdgeData, optional
         The same for its edges, apart from the weights. GraphML and GEXF output keeps them.

@@ -39,6 +39,30 @@ def read(attributes, **options):
     return read_graph(EDGES, attributes=attributes, **options)
 
 
+def test_the_nodes_keep_the_columns_of_their_table_as_written():
+    codes = [f"{i:03}" for i in range(N)]
+    table = PEOPLE.assign(code=codes, rooms=["NA", *map(str, range(1, N))], key=[10**17 + 1] * N)
+    graph = read(table.drop(7)[::-1])
+    kept = pd.DataFrame(graph.node_data, graph.nodes).loc[NAMES]
+    assert list(kept) == ["email", "age", "dept", "bio", "planet", "code", "rooms", "key"]
+    assert (
+        kept.loc["p07"].isna().all() and kept.loc["p03", "age"] is kept.loc["p00", "rooms"] is None
+    )
+    row = kept.loc["p09"]
+    assert (row.age, row.code, row.rooms, row.key) == (PEOPLE.age[9], "009", 9, str(10**17 + 1))
+    assert list(read(table, attribute_columns="dept").node_data) == ["dept"]
+
+
+def test_a_table_does_not_replace_the_graphs_own_attributes_and_a_wide_one_is_cut():
+    network = NETWORK.copy()
+    nx.set_node_attributes(network, "own", "dept")
+    kept = read_graph(network, attributes=PEOPLE).node_data
+    assert set(kept["dept"]) == {"own"} and "Sales" in kept["table_dept"]
+    wide = read(pd.DataFrame(np.random.default_rng(0).random((N, 80)), NAMES).add_prefix("gene"))
+    assert (len(wide.node_data), len(wide.attribute_names)) == (50, 80)
+    assert "only the first 50 columns are shown" in wide.summary
+
+
 def test_each_column_is_used_as_what_it_holds():
     graph = read(PEOPLE)
     X, people = columns(graph), PEOPLE.set_index("person").loc[graph.nodes]

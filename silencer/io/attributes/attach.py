@@ -17,7 +17,7 @@ from silencer.core.errors import require
 from silencer.core.graph import Graph
 from silencer.core.wording import counted, listed
 from silencer.io.attributes import encoding, matrices, sources
-from silencer.io.attributes.columns import Column, chosen, read_column, title
+from silencer.io.attributes.columns import Column, chosen, plain_values, read_column, title
 from silencer.io.attributes.joining import join, keyed, known_names, noting
 from silencer.io.attributes.truth import label_column, labelled, with_truth
 from silencer.io.files import naming
@@ -29,6 +29,8 @@ _USES = {"number": "numbers", "count": "counts", "category": "categories", "text
 _TRUTH = "the truth"
 # In a matrix with more columns than this, a row of zeros means missing values.
 _FEW_COLUMNS = 3
+# A wider table is a matrix, such as of words, whose cells nobody reads node by node.
+_KEPT_COLUMNS = 50
 
 
 def attach(graph: Graph, options: Options, grow: bool) -> Graph:
@@ -103,7 +105,26 @@ def _from_table(graph: Graph, path: Path | None, options: Options, grow: bool) -
     choice = {i: kind for i, kind in choice.items() if i != key}
     choice = {i: choice.get(i) or kinds.get(i, "") for i in choice or range(len(table.columns))}
     with naming(path) if path else nullcontext():
-        return _encoded(graph, table, places, key, choice, truth, options)
+        graph = _encoded(graph, table, places, key, choice, truth, options)
+    return _keeping(graph, table, places, [i for i in choice if _describes(table, i, key)])
+
+
+def _describes(table: Table, column: int, key: int) -> bool:
+    """The first column, if it has no heading, only numbers the rows."""
+    return column != key and bool(column or table.names[0])
+
+
+def _keeping(graph: Graph, table: Table, places: Array, columns: list[int]) -> Graph:
+    """`graph` with these columns in its `node_data`, for the page and the network files."""
+    data = dict(graph.node_data)
+    for i in columns[:_KEPT_COLUMNS]:
+        name = title(table, i)
+        while name in data:
+            name = f"table_{name}"
+        data[name] = np.full(graph.n_nodes, None)
+        data[name][places] = plain_values(table.columns[i])
+    note = f"only the first {_KEPT_COLUMNS} columns are shown with the nodes"
+    return noting(replace(graph, node_data=data), note * (len(columns) > _KEPT_COLUMNS))
 
 
 def _truth_columns(table: Table, key: int, path: Path | None, options: Options) -> list[int]:
@@ -132,7 +153,7 @@ def _encoded(
     for i in choice or range(len(table.columns)):
         if i in truth:
             columns.append(Column(title(table, i), _TRUTH))
-        elif i != key and (i or table.names[0]):  # the first, unheaded, only numbers the rows
+        elif _describes(table, i, key):
             column = read_column(table, i, choice.get(i, ""), options.decimal)
             if column.kind in _USES and is_copy(column.values, classes):
                 column = Column(column.name, _TRUTH)

@@ -82,6 +82,21 @@ def read_column(table: Table, column: int, kind: str, decimal: str | None) -> Co
     return Column(name, kind, pc.if_else(filled, cells, None))
 
 
+def plain_values(cells: pa.ChunkedArray) -> Array:
+    """Numbers if all cells are written as such, else the texts, with None for an empty cell."""
+    distinct = pc.unique(cells).drop_null()
+    distinct = values = distinct.filter(pc.not_equal(distinct, ""))
+    given = ~among(distinct, _MISSING)
+    # Zeros in front make a number a code, and a float would change one of many digits.
+    if matching(distinct.filter(given), r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]?\d+)?").all():
+        numbers = pc.if_else(given, distinct, None)
+        whole = matching(numbers.drop_null(), r"-?\d+").all()
+        values = numbers.cast(pa.int64() if whole else pa.float64())
+    return np.array([*values.to_pylist(), None], object)[
+        pc.index_in(cells, distinct).fill_null(-1).to_numpy()
+    ]
+
+
 def _looks_numeric(sample: pa.Array) -> bool:
     """Whether nearly all cells are numbers or dates. Zeros in front make a number a code."""
     with suppress(pa.ArrowInvalid):
