@@ -140,7 +140,9 @@ def _detect(
 
         run = f"{method}{' with decoys' * (measurer == 'decoys')}, seed {seed}"
         reading_line = f"Read {file.name}: {graph.summary}"
-        page = render(result.given_graph(), result, file.name, reading_line, run)
+        page = render(
+            result.given_graph(), result, file.name, reading_line, run, result.suggestions
+        )
         contents.append((html, [encoded(page)]))
     write_files(contents)
     if not output:

@@ -21,14 +21,24 @@ def texts(items: Iterable[str | None]) -> pa.Array:
 
 def numbers(values: Array, name: str = "") -> pa.Array:
     """Numbers or truth values as text, and NaN as null. Our estimates are rounded, by `name`."""
-    if name == "noise_probability":  # the most suspect edges differ only in late decimals
-        values = np.round(values, 12)
+    if name == "noise_probability":
+        values = _rounded_chances(values)
     if name == "score":  # it is computed in single precision
         values = values.astype(np.float32)
     cells = pa.array(values, from_pandas=True)
     if name in ("confidence", "likeness", "strength"):
         cells = cells.cast(pa.decimal128(38, 4))
     return cells.cast(pa.string())
+
+
+def _rounded_chances(values: Array) -> Array:
+    """Six digits of the distance from 0 or 1, since the most suspect edges differ only in that.
+
+    So a table that is sorted by this column has the ranking, and no cell has over 12 decimals.
+    """
+    distance = np.fmax(np.minimum(values, 1 - values), 1e-7).astype(np.float64)
+    scale = 10 ** np.minimum(5 - np.floor(np.log10(distance)), 12)
+    return np.rint(values * scale) / scale
 
 
 def joined(*parts: pa.Array | str) -> pa.Array:

@@ -73,24 +73,28 @@ def edge_table(result: Findings) -> EdgeTable:
     sentences: list[str] = []
     if result.graph is not None and noise.nnz:
         columns |= _evidence(result, noise.row, noise.col)
-        context = _context(result)
+        context = _context(result, noise.row, noise.col)
         columns["reason"], sentences = reasons(columns | context, result.edge_drivers)
         if "both_ways" in context:
             columns["both_ways"] = context["both_ways"]
     return EdgeTable(noise.row, noise.col, columns, sentences).rows(_ranking(result))
 
 
-def suspects_reasons(result: Findings, partitions: list[Array]) -> list[list[str]]:
-    """For each of these partitions, the reasons for the suspect edges, the most suspect first."""
-    noise = result.edge_noise
-    if noise is None or not (count := (noise.data > SUSPECT).sum()):
-        return [[] for _ in partitions]
-    facts = {"noise_probability": noise.data} | _evidence(result, noise.row, noise.col)
-    facts, suspects, found = facts | _context(result), _ranking(result)[:count], []
+def suspects_reasons(
+    result: Findings, edges: EdgeTable, partitions: list[Array]
+) -> list[tuple[Array, list[str]]]:
+    """For each of these partitions, `reasons` for the suspects that head the `edge_table`."""
+    if "reason" not in edges.columns:
+        return [(np.zeros(0, int), []) for _ in partitions]
+    facts, ranking = (
+        edges.columns | _context(result, edges.sources, edges.targets),
+        _ranking(result),
+    )
+    drivers, found = {kind: x[ranking] for kind, x in result.edge_drivers.items()}, []
     for labels in partitions:
-        facts["between_communities"] = _between(labels, noise.row, noise.col)
-        positions, sentences = reasons(facts, result.edge_drivers)
-        found.append([sentences[position] for position in positions[suspects].tolist()])
+        facts["between_communities"] = _between(labels, edges.sources, edges.targets)
+        positions, sentences = reasons(facts, drivers)
+        found.append((positions[facts["noise_probability"] > SUSPECT], sentences))
     return found
 
 
@@ -142,9 +146,9 @@ def _between(labels: Array, sources: Array, targets: Array) -> Array:
     return (ours != theirs) & (ours >= 0) & (theirs >= 0)
 
 
-def _context(result: Findings) -> Columns:
+def _context(result: Findings, sources: Array, targets: Array) -> Columns:
     """What the reasons need to know of the scored edges, besides their evidence."""
-    graph, (sources, targets) = result.given_graph(), result.scored_edges().coords
+    graph = result.given_graph()
     facts = {"suspect_end": at_suspect_nodes(result, EdgeTable(sources, targets, {}, []))}
     if (arcs := graph.arcs) is not None:
         facts["both_ways"] = (arcs[sources, targets] > 0) & (arcs[targets, sources] > 0)

@@ -1,9 +1,10 @@
-"""How firmly each edge is tied into its graph: by shared neighbours, or as a bridge."""
+"""What must be counted edge by edge: shared neighbours, bridges, and ties to communities."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import kernel
+from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
 
@@ -79,3 +80,45 @@ def _search(
                 i = j
             elif j != parent[i]:
                 lowest[i] = min(lowest[i], visit[j])
+
+
+def ties_to_communities(
+    A: csr_array, cover: csr_array, own: Array, least_of_node: Array, least_of_community: Array
+) -> Array:
+    """Four rows: a node, another community, its stray edges into that, and all its stray edges.
+
+    An edge is stray if its other end is no member of the node's `own` community. Listed are those
+    with two stray edges or more, where all the node's edges to the members weigh at least as much
+    as both bounds. With a million edges this is twice as fast as sparse products.
+    """
+    graph, members = arrays(A), arrays(cover)[:2]
+    return _count_ties(graph, members, own, least_of_node, least_of_community).reshape(-1, 4).T
+
+
+@kernel
+def _count_ties(
+    graph: tuple, members: tuple, own: Array, least_of_node: Array, least_of_community: Array
+) -> Array:
+    (indptr, indices, weights), (starts, communities) = graph, members
+    hits, weight = np.zeros(len(least_of_community), np.int64), np.zeros(len(least_of_community))
+    met, found = np.empty(len(least_of_community) + 1, np.int64), []
+    for i in range(len(own)):
+        if own[i] < 0:
+            continue
+        strays = count = 0
+        for e in entries(indptr, i):
+            theirs, stray = entries(starts, indices[e]), True
+            for f in theirs:
+                stray &= communities[f] != own[i]
+            strays += stray
+            for f in theirs:
+                met[count] = c = communities[f]
+                count += weight[c] == 0
+                hits[c] += stray
+                weight[c] += weights[e]
+        for other in met[:count]:
+            bound = max(least_of_node[i], least_of_community[other])
+            if hits[other] >= 2 and weight[other] >= bound:
+                found.extend([i, other, hits[other], strays])
+            hits[other] = weight[other] = 0
+    return np.array(found)

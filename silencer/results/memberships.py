@@ -4,6 +4,9 @@ Take a node's edges that are not suspect and that leave its community. By chance
 another community in proportion to that one's edges. The node joins those that get far more.
 """
 
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import bdtrc
@@ -25,19 +28,29 @@ _ROUNDS = 3
 
 def membership_columns(result: Findings) -> Columns:
     """A row per membership, by the position of its node: the node's own first, then by strength."""
-    labels = np.asarray(result.labels)
-    if result.cover is None:
-        cover = _extended(result)
-        nodes, columns = cover.nonzero()
-        communities = np.unique(labels[labels >= 0])[columns]
-        strength = _shares(result, cover, nodes, columns)
-    else:
-        given = result.cover.tocoo()
-        nodes, communities, strength = given.row, given.col, given.data
-    primary = communities == labels[nodes]
-    order = np.lexsort((-strength, ~primary, nodes))
-    table = {"node": nodes, "community": communities, "strength": strength, "primary": primary}
-    return {name: values[order] for name, values in table.items()}
+    return next(memberships_at([result], with_primary=True))
+
+
+def memberships_at(levels: list[Findings], with_primary: bool) -> Iterator[Columns]:
+    """`membership_columns` for several levels of one result, which share the work on its edges."""
+    trusted, silenced = (cache(partial(weigh, levels[0])) for weigh in (_trusted, _silenced))
+    for result in levels:
+        labels = np.asarray(result.labels)
+        if result.cover is None:
+            cover = _extended(trusted(), labels)
+            nodes, columns = cover.nonzero()
+            communities = np.unique(labels[labels >= 0])[columns]
+            wanted = with_primary | (communities != labels[nodes])
+            nodes, communities = nodes[wanted], communities[wanted]
+            strength = _shares(silenced(), cover, nodes, columns[wanted])
+        else:
+            given = result.cover.tocoo()
+            wanted = with_primary | (given.col != labels[given.row])
+            nodes, communities, strength = given.row[wanted], given.col[wanted], given.data[wanted]
+        primary = communities == labels[nodes]
+        order = np.lexsort((-strength, ~primary, nodes))
+        table = {"node": nodes, "community": communities, "strength": strength, "primary": primary}
+        yield {name: values[order] for name, values in table.items()}
 
 
 def cover_scores(truth: csr_array, result: Findings) -> dict[str, float]:
@@ -49,57 +62,53 @@ def cover_scores(truth: csr_array, result: Findings) -> dict[str, float]:
         return cover_agreement(truth, result.cover)
     if result.edge_noise is None:
         return cover_agreement(truth, partition_cover(np.asarray(result.labels)))
-    return cover_agreement(truth, _extended(result))
+    return cover_agreement(truth, _extended(_trusted(result), np.asarray(result.labels)))
 
 
-def _extended(result: Findings) -> csr_array:
+def _trusted(result: Findings) -> csr_array:
+    """The graph without its suspect edges."""
+    return _weighted(result, lambda noise: noise <= SUSPECT)
+
+
+def _silenced(result: Findings) -> csr_array:
+    from silencer.measurer.silencing import kept_weight  # numba is slow to import
+
+    return _weighted(result, kept_weight)
+
+
+def _weighted(result: Findings, factor: Callable[[Array], Array]) -> csr_array:
+    A, noise = result.given_graph().sparse("memberships"), result.edge_noise
+    if noise is None:
+        return A
+    return A * from_edges(A.shape[0], noise.row, noise.col, factor(noise.data))
+
+
+def _extended(A: csr_array, labels: Array) -> csr_array:
     """The partition as a cover, with the further memberships."""
-    labels, A = np.asarray(result.labels), result.given_graph().sparse("memberships")
-    n, partition = len(labels), partition_cover(labels)
-    if (noise := result.edge_noise) is not None:
-        A = A * from_edges(n, noise.row, noise.col, noise.data <= SUSPECT)
-    own, degree = np.zeros(n, np.int32), np.diff(A.indptr)
+    from silencer.results.edge_statistics import ties_to_communities  # numba is slow to import
+
+    cover = partition = partition_cover(labels)
+    own, degree = np.full(len(labels), -1), np.diff(A.indptr)
     own[labels >= 0] = partition.indices
-    i, j = np.arange(n, dtype=np.int32).repeat(degree), A.indices
-    inside = labels[i] == labels[j]
-    at_home = np.bincount(i[inside], A.data[inside], n)
+    inside = labels.repeat(degree) == labels[A.indices]
+    at_home = csr_array((A.data * inside, A.indices, A.indptr), A.shape).sum(axis=1)
     of_members = at_home @ partition / partition.sum(axis=0)
-    leaving = ~inside & (labels[i] >= 0)
-    i, j, cover = i[leaving], j[leaving], partition
-    for _ in range(_ROUNDS if len(i) else 0):
-        # An edge to a node that has joined one's own community needs no other explanation.
-        unexplained = cover[j, own[i]] == 0
-        nodes, others = _beyond_chance(i[unexplained], j[unexplained], cover, degree, own)
-        if not len(nodes):
-            break
-        weights = (A[nodes] @ cover)[np.arange(len(nodes)), others]
-        joins = weights >= _LEAST_SHARE * np.maximum(at_home[nodes], of_members[others])
+    for _ in range(_ROUNDS):
+        nodes, others, hits, trials = ties_to_communities(
+            A, cover, own, _LEAST_SHARE * at_home, _LEAST_SHARE * of_members
+        )
+        volume = degree @ cover
+        chance = np.minimum(volume[others] / np.maximum(degree.sum() - volume[own[nodes]], 1), 1)
+        joins = bdtrc(hits - 1, trials, chance) * len(volume) < _SIGNIFICANCE
         further = np.ones(joins.sum()), (nodes[joins], others[joins])
         cover = partition + csr_array(further, cover.shape)
     return cover
 
 
-def _beyond_chance(
-    i: Array, j: Array, cover: csr_array, degree: Array, own: Array
-) -> tuple[Array, Array]:
-    """The nodes i, and the communities in which too many of their edges (i, j) end. i is sorted."""
-    n, volume = len(degree), degree @ cover
-    trials = np.bincount(i, minlength=n)
-    edges = csr_array((np.ones(len(j)), j, np.append(0, trials.cumsum())), (n, n))
-    counts = (edges @ cover).tocoo()
-    nodes, others, hits = (x[counts.data >= 2] for x in (counts.row, counts.col, counts.data))
-    chance = np.minimum(volume[others] / np.maximum(degree.sum() - volume[own[nodes]], 1), 1)
-    too_many = bdtrc(hits - 1, trials[nodes], chance) * len(volume) < _SIGNIFICANCE
-    return nodes[too_many], others[too_many]
-
-
-def _shares(result: Findings, cover: csr_array, nodes: Array, columns: Array) -> Array:
-    """The share of each node's silenced edge weight that goes to the members of a community."""
-    from silencer.measurer.silencing import kept_weight  # numba is slow to import
-
+def _shares(A: csr_array, cover: csr_array, nodes: Array, columns: Array) -> Array:
+    """The share of each node's edge weight that goes to the members of a community."""
     if not len(nodes):
         return np.zeros(0)
-    A = result.given_graph().sparse("memberships")
-    if (noise := result.edge_noise) is not None:
-        A = A * from_edges(A.shape[0], noise.row, noise.col, kept_weight(noise.data))
-    return np.minimum((A @ cover)[nodes, columns] / np.maximum(A.sum(axis=1)[nodes], 1e-300), 1)
+    distinct, rows = np.unique(nodes, return_inverse=True)
+    A = A[distinct]
+    return np.minimum((A @ cover)[rows, columns] / np.maximum(A.sum(axis=1)[rows], 1e-300), 1)

@@ -1,5 +1,6 @@
-"""The attributes that a graph's own file gave its nodes. They describe, and no method sees them."""
+"""The nodes' attributes as their file or table gave them, which no method sees."""
 
+import re
 from collections.abc import Sequence
 
 from scipy.sparse import csr_array
@@ -14,10 +15,30 @@ from silencer.io.attributes.encoding import encode
 
 # How a program drew a node says nothing of what the node is.
 _APPEARANCE = {"x", "y", "z", "r", "g", "b", "pos", "size", "color", "shape", "viz", "graphics"}
+# How the name of an encoded column starts: "dept=Sales", "bio: neural" or "age".
+_ENCODED = re.compile(r"(.*?)(=|: |$)", re.DOTALL)
+_KIND_OF_MARK = {"=": "category", ": ": "text", "": "number"}
 
 
 def own_names(graph: Graph) -> list[str]:
-    return [name for name in graph.node_data if str(name).lower() not in _APPEARANCE]
+    hidden = _hidden(graph)
+    return [name for name in graph.node_data if str(name).lower() not in hidden]
+
+
+def kinds(graph: Graph) -> dict[str, str]:
+    """Whether each attribute is a "number", a "category" or a "text": as it is used, if it is."""
+    return {column.name: column.kind for column in own_columns(graph)} | _kinds_in_use(graph)
+
+
+def _kinds_in_use(graph: Graph) -> dict[str, str]:
+    starts = map(
+        _ENCODED.match, map(str, () if graph.attribute_names is None else graph.attribute_names)
+    )
+    return {start[1]: _KIND_OF_MARK[start[2]] for start in starts if start}
+
+
+def _hidden(graph: Graph) -> set[str]:
+    return _APPEARANCE - {name.lower() for name in _kinds_in_use(graph)}
 
 
 def own_columns(graph: Graph) -> list[Column]:

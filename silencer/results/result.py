@@ -202,9 +202,11 @@ class Result(Findings):
 
     def to_html(self, path: str | os.PathLike[str], title: str = "the graph") -> None:
         """Write the page to explore, headed "Communities in `title`"."""
-        from silencer.results.display.page.report import write_page
+        from silencer.io.write import write_text
+        from silencer.results.display.page.report import render
 
-        write_page(self, path, title)
+        graph = self.given_graph()
+        write_text([render(graph, self, title, graph.summary, "", self.suggestions)], path)
 
     def __repr__(self) -> str:
         from silencer.results.display.summary import lines

@@ -69,6 +69,14 @@ class Suggestions:
             *self._positions([name for row in rows for name in row]).reshape(-1, 2).T
         )
 
+    def reasons(self, i: Array, j: Array, labels: Array) -> list[str]:
+        """What speaks for each pair, with the communities of these `labels`."""
+        pairs = zip(is_edge(self._A, i, j).tolist(), i.tolist(), j.tolist(), strict=True)
+        return [
+            "They are linked already." if linked else self._reason(one, other, labels)
+            for linked, one, other in pairs
+        ]
+
     def verdict(self) -> list[str]:
         """What the check on hidden edges found, if the predictor is ours."""
         if self._ours is None:
@@ -95,18 +103,15 @@ class Suggestions:
         score[free] = self.predictor.score(i[free], j[free])
         if linked.any():
             score[linked] = 1 if self._noise is None else 1 - self._noise[i[linked], j[linked]]
-        reasons = [
-            "They are linked already." if is_linked else self._reason(*pair)
-            for is_linked, *pair in zip(linked.tolist(), i.tolist(), j.tolist(), strict=True)
-        ]
+        reasons = self.reasons(i, j, self._result.labels)
         return EdgeTable(i, j, {"score": score, "reason": np.arange(len(i))}, reasons)
 
-    def _reason(self, i: int, j: int) -> str:
+    def _reason(self, i: int, j: int, labels: Array) -> str:
         if i == j:
             return "They are the same node."
         if self._sides is not None and self._sides[i] == self._sides[j]:
             return "They are on the same side of a two-mode graph."
-        labels, facts = self._result.labels, [self._paths(i, j)]
+        facts = [self._paths(i, j)]
         if labels[i] == labels[j] >= 0:
             facts.append(f"both are in community {labels[i]}")
         if self._ours and self._ours.likeness(i, j) > _ALIKE:

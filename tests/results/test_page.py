@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 from scipy.sparse import coo_array
+from scipy.special import expit
 
 from silencer import Result
 from silencer.core.graph import edge_list
+from silencer.io.cells import numbers
 from silencer.io.convert import as_graph
 from silencer.results.communities import rank_communities
 from silencer.results.display.drawing import WIDTH, draw
@@ -91,6 +93,14 @@ def test_no_more_digits_than_an_estimate_has():
     graph, result = ring(4, 5)
     result.edge_noise.data[result.edge_noise.data > 0.5] = 0.99999999924
     assert re.findall(r"\S+%", section(page(graph, result), "suspects"))[-1].endswith(">&gt;99%")
+
+
+def test_files_round_a_chance_to_six_digits_of_its_distance_from_certainty():
+    chances = np.array([0, 3e-14, 1.23456789e-3, 1 / 3, 0.9123456789, 0.99999999924, 1, np.nan])
+    cells = numbers(chances, "noise_probability").to_pylist()
+    assert cells == ["0", "0", "0.00123457", "0.333333", "0.9123457", "0.99999999924", "1", None]
+    ranked = expit(np.linspace(-20, 20, 10_000))
+    assert (np.diff(np.array(numbers(ranked, "noise_probability").to_pylist(), float)) > 0).all()
 
 
 def test_arrows_point_along_arcs_and_sides_have_two_shapes():

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import shutil
+import time
 from dataclasses import replace
 
 import networkx as nx
@@ -188,12 +189,24 @@ def test_attributes_are_found_and_describe_communities(visit, result, network):
     assert counts.to_dict() == towns.value_counts().to_dict()
 
 
-def test_attributes_from_a_table_are_shown_too(visit, result):
-    attributes = (result.labels == 0)[:, None] * [1.0, 0] + [0, 1]
-    graph = replace(result.graph, attributes=attributes, attribute_names=[f"job={MARKUP}", "all"])
-    tab = visit("q=job:" + MARKUP, replace(result, graph=graph))
-    expect(tab.locator("#communities")).to_contain_text(f"Set apart by job={MARKUP}")
-    assert set(downloaded(tab, "found").node) == set(result.nodes[result.labels == 0])
+def test_a_separate_table_is_shown_whole_with_its_numbers_and_ids(visit):
+    nodes = range(24)
+    table = pd.DataFrame(
+        {
+            "job": [MARKUP if node < 8 else "clerk" for node in nodes],
+            "size": [1.5 * node for node in nodes],
+            "id": [f"00{node}7" for node in nodes],
+        }
+    ).rename_axis("node")
+    result = silencer.detect(nx.ring_of_cliques(3, 8), attributes=table[::-1])
+    tab = visit("q=job:" + MARKUP, result)
+    expect(tab.locator("#communities")).to_contain_text(f"job={MARKUP} (8 of 8)")
+    assert set(downloaded(tab, "found").node) == set(map(str, range(8)))
+    find(tab, "0057")
+    expect(tab.locator("#subject")).to_have_text("Node 5")
+    expect(tab.locator("#details .attributes dd")).to_have_text([MARKUP, "7.5", "0057"])
+    tab.locator("#details .chip").first.click()
+    expect(tab.locator("#details")).to_contain_text("Median size: 5.25, against 17.25 in the whole")
 
 
 def test_a_community_shows_its_members_their_edges_and_its_parts(visit, result, network):
@@ -203,7 +216,7 @@ def test_a_community_shows_its_members_their_edges_and_its_parts(visit, result, 
     tab = visit("level=0&open=community-0&open.drawn=400")
     nodes, edges = drawn(tab)
     assert nodes == set(members) and set(map(frozenset, edges)) == set(map(frozenset, inside.edges))
-    boxes = tab.locator(".around text:not(.caption)").evaluate_all(
+    boxes = tab.locator(".around .dot + text").evaluate_all(
         "texts => texts.map(text => text.getBoundingClientRect().toJSON())"
     )
     for a, b in itertools.combinations(boxes, 2):
@@ -276,7 +289,8 @@ def test_missing_edges_and_further_communities_are_those_of_the_result(visit, re
     ]
     tab.get_by_label("Show suggestion 1", exact=True).click()
     expect(tab.locator("#details")).to_contain_text(expected.reason[0])
-    assert {expected.source[0], expected.target[0]} < drawn(tab)[0]
+    named = re.findall(r"'(Northamptonshire\d+)'", expected.reason[0])
+    assert named and {expected.source[0], expected.target[0], *named} < drawn(tab)[0]
     expect(tab.locator(".around .absent")).to_have_count(1)
 
 
@@ -346,8 +360,12 @@ def test_lines_and_labels_open_what_they_stand_for_and_spare_the_communities(vis
     assert int(ends[0]) // 20 != int(ends[1]) // 20
     tab.locator(".around a:has(line)").click()
     expect(tab.locator("#subject .name")).to_have_text(list(ends))
-    tab.locator(".around text[font-weight='700']").first.click()
+    tab.locator(".around .bold text").first.click()
     expect(tab.locator("#subject")).to_have_text(f"Node {ends[0]}")
+    caption = tab.locator(".around .caption text").first
+    label = caption.text_content().removeprefix("C")
+    caption.click()
+    expect(tab.locator("#subject")).to_have_text(re.compile(rf"^Community {label}\b"))
     expect(tab.locator("#communities")).to_contain_text("All equally central")
 
 
@@ -359,6 +377,8 @@ def test_arcs_have_arrows_and_sides_have_shapes(visit):
     arrows = tab.locator(".around a:has(path) title").all_text_contents()
     assert sorted(arrows) == ["b → a", "c → b", "c → d"]
     assert sorted(tab.locator(".around a:has(rect) title").all_text_contents()) == ["b", "d"]
+    key = tab.inner_text("figure .note")
+    assert "both ways" in key and "two sides" in key and "suspect" not in key
 
 
 def test_it_fits_a_phone(visit):
@@ -412,45 +432,77 @@ def test_without_scripts_the_summary_reads(chromium, page, result):
     assert not plain.is_visible("#query")
 
 
-def test_past_its_limits_it_says_what_it_lacks_and_still_draws(visit, result, monkeypatch):
+def test_past_its_limit_it_says_what_it_lacks_and_still_draws(visit, result, monkeypatch):
     monkeypatch.setattr(data, "MOST_EDGES", 60)
-    monkeypatch.setattr(data, "MOST_NODES", 120)
-    tab = visit("open=community-0", result)
-    assert re.search(r"(?s)edges: .*--edges.*120 of", tab.text_content("#omitted"))
+    suspects = result.edges.query("noise_probability > 0.5")
+    tab, held = visit("open=community-0", result), f"only {len(suspects) + 60} of the"
+    assert re.search(rf"(?s){held}.*--edges", tab.text_content("#omitted"))
+    expect(tab.locator("#panel")).to_contain_text(held)
     nodes, edges = drawn(tab)
-    assert len(nodes) > 2 and nodes == set(itertools.chain(*edges))
+    assert nodes == set(result.nodes[result.labels == 0])
+    assert set(result.communities.central[0][:2]) <= set(itertools.chain(*edges))
     tab.keyboard.press("Escape")
-    assert downloaded(tab, "suspects").reason.tolist() == result.edges.reason[:30].tolist()
-    find(tab, result.edges.source[0])
-    expect(tab.locator("#details")).to_contain_text("This page holds")
-    expect(listing(tab, "open.suspect_edges")).to_contain_text(result.edges.target[0])
+    assert downloaded(tab, "suspects").reason.tolist() == suspects.reason.tolist()
 
 
 @pytest.fixture(scope="module")
 def large_page(tmp_path_factory):
-    network, path = nx.ring_of_cliques(12_500, 6), tmp_path_factory.mktemp("large") / "page.html"
-    assert network.number_of_edges() == 200_000
+    network, path = nx.ring_of_cliques(12_600, 6), tmp_path_factory.mktemp("large") / "page.html"
+    network.remove_edge(75_598, 75_599)
+    assert network.number_of_edges() > 200_000
     silencer.detect(network).to_html(path, MARKUP)
     return path
 
 
-def test_two_hundred_thousand_edges_are_all_in_a_small_file(visit, large_page):
+def test_a_large_graph_is_whole_in_a_small_file(visit, large_page):
     tab = visit()
     tab.goto(large_page.as_uri())
     tab.wait_for_selector(".ready")
-    assert large_page.stat().st_size < 10e6 and not tab.locator("#omitted").count()
-    find(tab, "74999")
-    expect(tab.locator("#details h3").last).to_have_text("Neighbours (5)")
+    assert large_page.stat().st_size < 3e6 and not tab.locator("#omitted").count()
+    expect(listing(tab, "missing").locator(".count")).to_contain_text("of 500")
+    find(tab, "75599")
+    expect(tab.locator("#details h3").last).to_have_text("Neighbours (4)")
+    tab.locator("#details .chip").first.click()
+    expect(tab.locator("#subject")).to_contain_text("Community")
+    nodes, edges = drawn(tab)
+    clique = set(map(frozenset, itertools.combinations(map(str, range(75_594, 75_600)), 2)))
+    assert "75599" in nodes and clique - set(map(frozenset, edges)) == {
+        frozenset(["75598", "75599"])
+    }
+
+
+def opened(chromium, path):
+    """A tab, and the CPU time until it was ready, which a busy machine does not stretch."""
+    tab = chromium.new_page()
+    meter = tab.context.new_cdp_session(tab)
+    meter.send("Performance.enable")
+    tab.goto(path.as_uri())
+    tab.wait_for_selector(".ready")
+    metrics = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
+    print(f"ready after {metrics['ProcessTime']:.2f} s; {path.stat().st_size / 1e6:.1f} MB")
+    return tab, metrics["ProcessTime"]
 
 
 @in_chromium
 def test_two_hundred_thousand_edges_are_ready_within_two_seconds(chromium, large_page):
-    """In CPU time, which a busy machine does not stretch."""
-    tab = chromium.new_page()
-    meter = tab.context.new_cdp_session(tab)
-    meter.send("Performance.enable")
-    tab.goto(large_page.as_uri())
-    tab.wait_for_selector(".ready")
-    metrics = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
-    print(f"ready after {metrics['ProcessTime']:.2f} s; {large_page.stat().st_size / 1e6:.1f} MB")
-    assert metrics["ProcessTime"] < 2
+    assert opened(chromium, large_page)[1] < 2
+
+
+@in_chromium
+def test_among_a_million_edges_a_drawing_lacks_none(chromium, dataset, tmp_path):
+    result = silencer.detect(dataset("dblp"))
+    start = time.process_time()
+    result.to_html(tmp_path / "page.html")
+    print(f"written in {time.process_time() - start:.1f} s")
+    tab, _ = opened(chromium, tmp_path / "page.html")
+    names = result.nodes.astype(str)
+    for label in 0, 5000:
+        tab.goto(f"{(tmp_path / 'page.html').as_uri()}#open=community-{label}&open.drawn=400")
+        expect(tab.locator("#subject")).to_contain_text(f"Community {label} ")
+        members = np.flatnonzero(result.labels == label)
+        inside = members[np.transpose(result.graph.adjacency[members][:, members].nonzero())]
+        nodes, edges = drawn(tab)
+        assert nodes == set(names[members])
+        assert set(map(frozenset, edges)) == set(map(frozenset, names[inside]))
+    first = listing(tab, "missing").locator("tbody tr").first.locator(".name")
+    expect(first).to_have_text(result.missing_edges(1).iloc[0, :2].astype(str).tolist())

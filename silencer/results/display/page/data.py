@@ -1,8 +1,5 @@
-"""What the page's script explores: the nodes, the edges and every level, packed into text."""
+"""What the page's script explores: the nodes, the edges and every level."""
 
-import base64
-import gzip
-import json
 from typing import Any
 
 import numpy as np
@@ -10,101 +7,73 @@ import numpy as np
 from silencer.core.adjacency import Array
 from silencer.results.columns import EdgeTable, node_table
 from silencer.results.display.drawing import oriented, suspect_nodes
+from silencer.results.display.page.packing import Rounded
 from silencer.results.display.page.view import View
 from silencer.results.display.palette import PALETTE, UNPLACED
 from silencer.results.display.summary import verdict
-from silencer.results.findings import SUSPECT, Findings
+from silencer.results.findings import Findings
 
-#: A page holds this many edges, and as many nodes as they can join.
-MOST_EDGES = 200_000
-MOST_NODES = 2 * MOST_EDGES
+#: A page holds every node, every suspect edge, and this many other edges.
+MOST_EDGES = 10_000_000
 
 
-def selection(views: list[View], edges: EdgeTable) -> tuple[Array, EdgeTable]:
-    """The nodes and the edges that the page holds.
-
-    Past the limits, suspects take up to half of the edges. The others are those among the most
-    central members of each community, so that it can be drawn. Nodes are chosen likewise, and
-    each also keeps one edge into its community.
-    """
-    n, suspects = len(views[0].result.nodes), len(views[0].reasons)
-    if len(edges) <= MOST_EDGES and n <= MOST_NODES:
-        return np.arange(n), edges
-    sources, targets = edges.sources, edges.targets
-    node_turn, edge_turn, anchors = np.full(n, n), np.full(len(edges), float(n)), np.full(n, -1)
+def held_edges(views: list[View], edges: EdgeTable) -> EdgeTable:
+    """Past the limit, those among each community's most central members, which its drawing has."""
+    suspects = len(views[0].edge_reasons[0])
+    if len(edges) <= suspects + MOST_EDGES:
+        return edges
+    i, j, turn = edges.sources, edges.targets, np.full(len(edges), np.inf)
     for view in views:
         places, ranks = view.communities.places(), view.communities.ranks
-        node_turn = np.minimum(node_turn, places)
-        rows = suspects + np.flatnonzero((ranks[sources] == ranks[targets])[suspects:])
-        i, j = sources[rows], targets[rows]
         # The members of a large community come sooner, or thousands of small ones would take all.
-        turn = np.maximum(places[i], places[j]) / np.sqrt(np.bincount(ranks))[ranks[i]]
-        edge_turn[rows] = np.minimum(edge_turn[rows], turn)
-        # A node's anchor is its edge to its most central neighbour, at the finest level with one.
-        best = np.full(n, n * len(edges))
-        np.minimum.at(
-            best, np.append(i, j), places[np.append(j, i)] * len(edges) + np.tile(rows, 2)
-        )
-        anchors = np.where(best < n * len(edges), best % len(edges), anchors)
-    edge_turn[: min(suspects, MOST_EDGES // 2)] = -1
-    rows = _earliest(edge_turn, MOST_EDGES)
-    node_turn[suspect_nodes(views[0].result)] = -1
-    node_turn[sources[rows]] = node_turn[targets[rows]] = -2
-    nodes, anchors = _earliest(node_turn, MOST_NODES), anchors[anchors >= 0]
-    anchors = anchors[np.isin(sources[anchors], nodes) & np.isin(targets[anchors], nodes)]
-    return nodes, edges.rows(np.union1d(rows, anchors))
+        place = np.maximum(places[i], places[j]) / np.sqrt(np.bincount(ranks))[ranks[i]]
+        turn = np.minimum(turn, np.where(ranks[i] == ranks[j], place, np.inf))
+    turn[:suspects] = -1
+    return edges.rows(np.sort(np.argsort(turn, kind="stable")[: suspects + MOST_EDGES]))
 
 
-def _earliest(turns: Array, count: int) -> Array:
-    return np.sort(np.argsort(turns, kind="stable")[:count])
-
-
-def packed(
-    result: Findings, views: list[View], nodes: Array, edges: EdgeTable, **more: object
-) -> str:
-    """JSON, compressed with gzip, in Base64. A node is its position among `nodes`."""
-    graph, position = result.given_graph(), np.full(len(result.nodes), -1)
-    position[nodes] = np.arange(len(nodes))
-    A, columns = graph.sparse("the page"), edges.columns
-    noise = columns.get("noise_probability")
-    suspects = 0 if noise is None else int((noise > SUSPECT).sum())
+def contents(
+    result: Findings, views: list[View], edges: EdgeTable, missing: EdgeTable
+) -> dict[str, Any]:
+    """A node is its position in the result, and an edge or a suggestion its row."""
+    graph, columns = result.given_graph(), edges.columns
+    A, finest = graph.sparse("the page"), views[-1].communities.ranks
     sources, targets, one_way = oriented(graph, edges.sources, edges.targets)
-    finest = views[-1].communities.ranks[nodes]
-    of_nodes, sentences = node_table(result)
-    node_noise, sides = (
-        of_nodes[name][nodes] if name in of_nodes else None
-        for name in ("noise_probability", "side")
-    )
-    doubted = suspect_nodes(result)
-    doubted = doubted[position[doubted] >= 0]
-    data = more | {
-        "names": [str(name) for name in result.nodes[nodes].tolist()],
-        "degrees": np.diff(A.indptr)[nodes],
-        "sides": sides,
-        "nodeNoise": _rounded(node_noise, 3),
-        "suspectNodes": position[doubted],
+    (of_nodes, sentences), doubted = node_table(result), suspect_nodes(result)
+    weights, weight_codes = np.unique(columns["weight"], return_inverse=True)
+    return {
+        "names": [str(name) for name in result.nodes.tolist()],
+        "degrees": np.diff(A.indptr),
+        "sides": of_nodes.get("side"),
+        "nodeNoise": _chances(result.node_noise),
+        "suspectNodes": doubted,
         "nodeReasons": [sentences[of_nodes["reason"][node]] for node in doubted],
         "complete": len(edges) == A.nnz // 2,
         "edges": {
-            "source": position[sources],
-            "target": position[targets],
-            "oneWay": None if graph.arcs is None else one_way.astype(np.int8),
-            "noise": _rounded(noise, 3),
-            "weight": [float(f"{weight:.6g}") for weight in columns["weight"].tolist()],
+            "source": sources,
+            "target": targets,
+            "oneWay": None if graph.arcs is None else one_way,
+            "chance": _chances(columns.get("noise_probability")),
+            "weight": {
+                "values": [float(f"{x:.6g}") for x in weights.tolist()],
+                "codes": weight_codes,
+            },
             "shared": columns["shared_neighbours"],
-            "bridge": columns["bridge"].astype(np.int8),
-            "likeness": _rounded(columns.get("likeness"), 2),
+            "bridge": columns["bridge"],
+            "likeness": _hundredths(columns.get("likeness")),
         },
-        "suspects": suspects,
-        "missing": _missing(views[0].missing, position),
+        "missing": {
+            "source": missing.sources,
+            "target": missing.targets,
+            "chance": _chances(missing.columns["score"]),
+        },
+        "suspects": len(views[0].edge_reasons[0]),
         "finest": finest,
-        "levels": [_level(view, nodes, position, finest, suspects) for view in views],
+        "levels": [_level(view, finest) for view in views],
         "level": result.level,
         "palette": PALETTE,
         "unplaced": UNPLACED,
     }
-    text = json.dumps(data, separators=(",", ":"), default=np.ndarray.tolist, allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def doubt(result: Findings) -> str:
@@ -113,60 +82,45 @@ def doubt(result: Findings) -> str:
     return verdict(None, result)[1] if why or result.has_structure is False else ""
 
 
-def _missing(pairs: EdgeTable | None, position: Array) -> dict[str, Any]:
-    if pairs is None:
-        return {"source": []}
-    ends = {"source": position[pairs.sources], "target": position[pairs.targets]}
-    return ends | {"score": _rounded(pairs.columns["score"], 3)}
-
-
-def _level(
-    view: View, nodes: Array, position: Array, finest: Array, suspects: int
-) -> dict[str, Any]:
+def _level(view: View, finest: Array) -> dict[str, Any]:
     """A community is its rank, and the nodes without one have the rank after the last.
 
     Levels nest, so a level gives the rank of each `finest` community and not of each node.
     """
-    result, communities, confidence = view.result, view.communities, view.result.confidence
-    ranks = communities.ranks[nodes]
-    # Only communities with a node on the page are listed, which past the limits may not be all.
-    held = np.unique(ranks[ranks < len(communities)])
-    holder = np.zeros(finest.max() + 1, int)
-    holder[finest] = np.searchsorted(held, ranks)
-    further = view.further | {"node": position[view.further["node"]]}
-    shown = (further["node"] >= 0) & np.isin(further["community"], communities.labels[held])
-    sentences = {text: code for code, text in enumerate(dict.fromkeys(view.reasons[:suspects]))}
+    communities, further = view.communities, view.further
+    holder, by_label = np.zeros(finest.max() + 1, int), np.argsort(communities.labels)
+    holder[finest] = communities.ranks
+    # A method's own cover may have a community that is no node's first.
+    shown = np.isin(further["community"], communities.labels)
+    ranks = by_label[np.searchsorted(communities.labels[by_label], further["community"][shown])]
     return {
         "holder": holder,
-        "doubt": doubt(result),
+        "doubt": doubt(view.result),
         # By node.
-        "place": communities.places()[nodes],
-        "edgesInside": communities.edges_inside[nodes],
-        "confidence": None if confidence is None else np.round(100 * confidence[nodes]).astype(int),
+        "place": communities.places(),
+        "edgesInside": communities.edges_inside,
+        "confidence": _hundredths(view.result.confidence),
         # By community.
-        "label": communities.labels[held],
-        "size": np.append(communities.sizes[held], (communities.ranks == len(communities)).sum()),
-        "inside": _rounded(communities.cohesion[held], 2),
-        "tied": communities.tied[held].astype(np.int8),
-        "stability": None if view.stability is None else _rounded(view.stability[held], 2),
-        "traits": view.traits and [view.traits[rank] for rank in held],
+        "label": communities.labels,
+        "size": np.bincount(communities.ranks, minlength=len(communities) + 1),
+        "inside": _hundredths(communities.cohesion[: len(communities)]),
+        "tied": communities.tied,
+        "stability": _hundredths(view.stability),
+        "traits": view.traits,
         "further": {
             "node": further["node"][shown],
-            "label": further["community"][shown],
-            "strength": _rounded(further["strength"][shown], 2),
+            "rank": ranks,
+            "strength": _hundredths(further["strength"][shown]),
         },
-        "edgeReasons": {
-            "values": list(sentences),
-            "codes": [sentences[text] for text in view.reasons[:suspects]],
-        },
-        "missingReasons": view.missing.sentences if view.missing else [],
+        "edgeReasons": {"codes": view.edge_reasons[0], "values": view.edge_reasons[1]},
+        "missingReasons": view.missing_reasons,
     }
 
 
-def _rounded(values: Array | None, decimals: int) -> Array | None:
-    """JSON has null for NaN."""
-    if values is None:
-        return None
-    rounded = np.round(values.astype(np.float64), decimals).astype(object)
-    rounded[np.isnan(values)] = None
-    return rounded
+def _hundredths(values: Array | None) -> Rounded | None:
+    return None if values is None else Rounded(values, 2)
+
+
+def _chances(values: Array | None) -> Rounded | None:
+    """An estimate is never certain, so rounding must not make it 0 or 1."""
+    return None if values is None else Rounded(np.clip(values, 0.001, 0.999), 3)

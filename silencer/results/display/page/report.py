@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import os
 import re
 from dataclasses import replace
 from importlib.resources import files
@@ -13,36 +12,46 @@ import numpy as np
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.wording import listed
-from silencer.io.write import write_text
 from silencer.results.columns import edge_table
 from silencer.results.communities import CENTRAL_NODES
 from silencer.results.display import drawing, summary
 from silencer.results.display.page import data, matrix, view
 from silencer.results.display.page.attributes import attribute_columns
+from silencer.results.display.page.packing import pack
 from silencer.results.display.palette import MOST_COMMUNITIES, colour
 from silencer.results.findings import Findings
 from silencer.results.suggestions import Suggestions
 
 # The rows of a list that can be read without scripts.
 _PLAIN_ROWS = 20
+# How many of the likeliest missing edges a page holds.
+_SUGGESTIONS = 500
 # Each comes after those that it imports.
-_MODULES = "graph elements address links export list tables layout picture views search main"
+_MODULES = (
+    "packing graph elements address links export list tables layout picture views search main"
+)
 
 
-def write_page(result: Findings, path: str | os.PathLike[str], title: str) -> None:
-    graph = result.given_graph()
-    write_text([render(graph, result, title, graph.summary, "")], path)
+def render(
+    graph: Graph,
+    result: Findings,
+    title: str,
+    reading: str,
+    settings: str,
+    suggestions: Suggestions | None = None,
+) -> str:
+    """The page as HTML. `reading` says what was read, and `settings` how the method ran.
 
-
-def render(graph: Graph, result: Findings, title: str, reading: str, settings: str) -> str:
-    """The page as HTML. `reading` says what was read, and `settings` how the method ran."""
-    result, A = replace(result, graph=graph), graph.sparse("the page")
-    # A suggestion is drawn among its ends' neighbours, so it needs a page that holds them all.
-    whole = A.nnz // 2 <= data.MOST_EDGES and graph.n_nodes <= data.MOST_NODES
-    suggestions = Suggestions(result) if whole else None
-    views = view.views(result, suggestions)
-    nodes, edges = data.selection(views, edge_table(result))
-    attributes, omitted_attributes = attribute_columns(graph, nodes)
+    `suggestions` are learned here unless they are given.
+    """
+    result = replace(result, graph=graph)
+    A, edges = graph.sparse("the page"), edge_table(result)
+    suggestions = suggestions or Suggestions(result)
+    missing = suggestions.likeliest(_SUGGESTIONS)
+    views = view.views(result, edges, suggestions, missing)
+    edges = data.held_edges(views, edges)
+    attributes, omitted_attributes = attribute_columns(graph)
+    contents = data.contents(result, views, edges, missing)
     folder, script = files(__package__), _script()
 
     templates = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
@@ -56,16 +65,17 @@ def render(graph: Graph, result: Findings, title: str, reading: str, settings: s
         style=(folder / "page.css").read_text("utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=data.packed(result, views, nodes, edges, title=title, attributes=attributes),
+        data=pack(contents | {"title": title, "attributes": attributes}),
         doubt=data.doubt,
+        missing=missing,
         suggestions=suggestions,
+        two_mode=contents["sides"] is not None,
         has_attributes=bool(attributes),
         omitted_attributes=listed(omitted_attributes, len(omitted_attributes)),
         graph=graph,
         result=result,
         views=views,
         edges=edges,
-        n_held=len(nodes),
         n_edges=A.nnz // 2,
         n_suspects=len(summary.suspects(result)[0]),
         suspect_nodes=drawing.suspect_nodes(result),

@@ -8,13 +8,10 @@ from silencer.core.adjacency import Array
 from silencer.results.columns import Columns, EdgeTable, suspects_reasons
 from silencer.results.communities import Communities, rank_communities
 from silencer.results.findings import Findings
-from silencer.results.memberships import membership_columns
+from silencer.results.memberships import memberships_at
 from silencer.results.node_attributes import describing
 from silencer.results.suggestions import Suggestions
 from silencer.results.traits import distinctive, in_words
-
-#: How many of the likeliest missing edges a page holds.
-SUGGESTIONS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,34 +24,32 @@ class View:
     traits: list[str] | None
     #: The memberships of nodes in communities other than their own.
     further: Columns
-    #: The reason for each suspect edge, the most suspect first.
-    reasons: list[str]
-    #: The likeliest missing edges. Only their reasons differ between levels.
-    missing: EdgeTable | None
+    #: The reasons for the suspect edges, the most suspect first: positions in a list of sentences.
+    edge_reasons: tuple[Array, list[str]]
+    missing_reasons: list[str]
 
 
-def views(result: Findings, suggestions: Suggestions | None) -> list[View]:
+def views(
+    result: Findings, edges: EdgeTable, suggestions: Suggestions, missing: EdgeTable
+) -> list[View]:
     """One for each level, the coarsest first."""
     graph = result.given_graph()
     attributes = describing(graph)
-    result = replace(result, link_predictor=suggestions.predictor if suggestions else None)
 
-    def view(result: Findings, reasons: list[str]) -> View:
-        labels, stability, traits = np.asarray(result.labels), None, None
+    def view(at: Findings, further: Columns, reasons: tuple[Array, list[str]]) -> View:
+        labels, stability, traits = np.asarray(at.labels), None, None
         communities = rank_communities(graph.sparse("the page"), labels)
-        if result.hierarchy:
-            stability = result.hierarchy[result.level].community_stability[communities.labels]
+        if at.hierarchy:
+            stability = at.hierarchy[at.level].community_stability[communities.labels]
         if attributes:
             found = distinctive(*attributes, labels)
             traits = [in_words(found[label]) for label in communities.labels.tolist()]
-        memberships = membership_columns(result)
-        further = {name: values[~memberships["primary"]] for name, values in memberships.items()}
-        missing = Suggestions(result).likeliest(SUGGESTIONS) if suggestions else None
-        return View(result, communities, stability, traits, further, reasons, missing)
+        for_missing = suggestions.reasons(missing.sources, missing.targets, labels)
+        return View(at, communities, stability, traits, further, reasons, for_missing)
 
     levels = _at_each_level(result)
-    reasons = suspects_reasons(result, [np.asarray(level.labels) for level in levels])
-    return list(map(view, levels, reasons))
+    reasons = suspects_reasons(result, edges, [np.asarray(level.labels) for level in levels])
+    return list(map(view, levels, memberships_at(levels, with_primary=False), reasons))
 
 
 def _at_each_level(result: Findings) -> list[Findings]:

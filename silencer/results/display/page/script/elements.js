@@ -1,6 +1,7 @@
 // Elements and words. Users' text reaches the page only as text nodes, never as markup.
 
 export const $ = (selector) => document.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
 function fill(element, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) {
@@ -21,27 +22,24 @@ export const button = (text, onclick) => html("button", { type: "button", onclic
 export const joined = (items) => items.flatMap((item, i) => (i ? [" · ", item] : [item]));
 
 export const number = (value) => value.toLocaleString("en");
+export const outOf = (part, whole) => `${number(part)} of ${number(whole)}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 // An estimate is never certain, and has no more digits than this.
 export const chance = (value) => (value > 0.99 ? ">99%" : value < 0.01 ? "<1%" : percent(value));
-export const andMore = (items, most) => [
-  joined(items.slice(0, most)),
-  items.length > most && ` and ${number(items.length - most)} more`,
-];
 
 export function shortened(text, most) {
   const letters = [...text];
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-export function figures(values) {
-  const known = Object.entries(values).filter(([, value]) => value);
-  const terms = known.map(([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value)));
-  return html("dl", { class: "figures" }, terms);
+// A list of [term, value], without the terms that have none.
+export function terms(kind, entries) {
+  const term = ([name, value]) => value && html("div", {}, html("dt", {}, name), html("dd", {}, value));
+  return html("dl", { class: kind }, entries.map(term));
 }
 
 // Buttons that scroll to these headings.
 export function contents(headings) {
   const jump = (heading) => button(heading.firstChild.textContent, () => heading.scrollIntoView());
-  return html("nav", { class: "contents", "aria-label": "Contents" }, [...headings].map(jump));
+  return html("nav", { class: "contents", "aria-label": "Contents" }, headings.map(jump));
 }

@@ -14,9 +14,9 @@ function cell(value, needsQuotes) {
 const lines = (rows, separator, needsQuotes) =>
   rows.map((row) => `${row.map((value) => cell(value, needsQuotes)).join(separator)}\n`).join("");
 
-// A record is a list of [heading, value].
 function download(records, title) {
-  const rows = [records[0].map((field) => field[0]), ...records.map((fields) => fields.map((field) => field[1]))];
+  const fields = records.map((record) => (Array.isArray(record) ? record : Object.entries(record)));
+  const rows = [fields[0].map(([heading]) => heading), ...fields.map((row) => row.map(([, value]) => value))];
   const text = lines(rows, ",", /[",;|\t\r\n]|^[#%]/);
   // Excel needs the byte order mark to read accents.
   const href = URL.createObjectURL(new Blob([/\P{ASCII}/u.test(text) ? "\ufeff" : "", text], { type: "text/csv" }));

@@ -1,6 +1,6 @@
 // Places for a few nodes, as a Map from each to its {x, y}.
 
-import { edgesAmong, endsOf, neighboursOf, range } from "./graph.js";
+import { ascending, degrees, edgesAmong, endsOf, neighboursOf, range } from "./graph.js";
 
 const SWEEPS = 30;
 // The height of a dot with its name, and the area that a node gets so that the drawing shows its shape.
@@ -80,12 +80,14 @@ export function spread(nodes, mostWidth, widthOf) {
 export function facing(ends, reach) {
   const near = ends.map((end) => new Set(neighboursOf(end).reverse()));
   for (const nodes of near) for (const end of ends) nodes.delete(end);
-  const shared = [...near[0]].filter((node) => near[1].has(node)).slice(0, 5);
+  // Those with the fewest edges say the most, and a suggestion's reason names them.
+  const common = ascending(near[0].intersection(near[1]));
+  const shared = common.sort((a, b) => degrees[a] - degrees[b]).slice(0, 5);
   const middle = shared.length && 20 + 26 * shared.length;
   const spots = new Map(shared.map((node, i) => [node, { x: 0, y: 26 * i, side: 1 }]));
   let across = near[1];
   for (const [i, side] of [-1, 1].entries()) {
-    const own = [...near[i]].filter((node) => !near[1 - i].has(node));
+    const own = [...near[i].difference(near[1 - i])];
     const crossing = own.filter((node) => neighboursOf(node).some((other) => across.has(other)));
     across = new Set([...new Set([...crossing, ...own])].slice(0, 8));
     spots.set(ends[i], { x: reach * side, y: middle, side });

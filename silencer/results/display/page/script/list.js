@@ -1,20 +1,18 @@
 // A table of any length, a page at a time.
 
 import { address, remember } from "./address.js";
-import { $, button, html, number } from "./elements.js";
+import { $$, button, html, number } from "./elements.js";
 import { exportButtons } from "./export.js";
 
 export const PAGE_ROWS = 20;
-const PRINTED_ROWS = 200;
 
-// `key` names the list in the address, and `title` in a file's name. Of the table:
-//   columns  [heading, an item's cell, class] for each, or something false for one that is absent
-//   record   an item's fields in a CSV file
+// `key` names the list in the address, and `title` in a file's name. So many rows are `printed`. Of the table:
+//   columns  [heading, an item's cell, class if not "right"] for each, or something false for one that is absent
+//   record   an item's fields in a CSV file, as an object or as its entries
 //   plain    an item's names, to copy
-//   printed  how many rows to print
-export function list(key, title, items, table) {
+export function list(key, title, items, table, printed = 200) {
   const columns = table.columns.filter(Boolean);
-  const cells = (tag, content) => columns.map((column) => html(tag, { class: column[2] ?? "" }, content(column)));
+  const cells = (tag, content) => columns.map((column) => html(tag, { class: column[2] ?? "right" }, content(column)));
   const row = (tag, content) => html("tr", {}, cells(tag, content));
   const pages = Math.ceil(items.length / PAGE_ROWS);
   const [body, status] = [html("tbody", {}), html("span", { class: "note count", role: "status" })];
@@ -47,14 +45,11 @@ export function list(key, title, items, table) {
   const controls = [pages > 1 && [previous, input, next, status], items.length && exportButtons(items, title, table)];
   const shown = html("table", {}, html("thead", {}, heading), body);
   const box = html("div", { class: "list", "data-key": key }, shown, html("nav", {}, controls));
-  box.forPrint = (printing) => (printing ? rows(0, table.printed ?? PRINTED_ROWS) : show(page));
+  box.forPrint = (printing) => (printing ? rows(0, printed) : show(page));
   return box;
 }
 
-// Puts a list in place of the one in the page's section of this name, if that has one.
-export const fillSection = (key, items, table) => $(`#${key} .list`)?.replaceWith(list(key, key, items(), table));
-
 for (const type of ["beforeprint", "afterprint"])
   addEventListener(type, () => {
-    for (const box of document.querySelectorAll(".list")) box.forPrint?.(type === "beforeprint");
+    for (const box of $$(".list")) box.forPrint?.(type === "beforeprint");
   });
