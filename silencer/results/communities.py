@@ -42,6 +42,12 @@ class Communities:
     def members(self, rank: int) -> Array:
         return self.order[self.starts[rank] : self.starts[rank] + self.sizes[rank]]
 
+    def edges_among_largest(self, A: csr_array, count: int) -> tuple[Array, Array]:
+        """The ends of the edges among the nodes whose rank is below `count`."""
+        nodes = np.flatnonzero(self.ranks < count)
+        sources, targets, _ = edge_list(A[nodes][:, nodes])
+        return nodes[sources], nodes[targets]
+
 
 def rank_communities(A: csr_array, labels: Array) -> Communities:
     """Members come most central first: by their edges' weight inside, and then in the graph."""

@@ -128,7 +128,8 @@ def _nodes(graph: Graph, result: Findings, communities: Communities) -> Drawing:
 
 def _communities(graph: Graph, result: Findings, communities: Communities) -> Drawing:
     shown = min(len(communities), MOST_COMMUNITIES)
-    edges = edges_between(communities.ranks, shown, *edge_list(graph.sparse("a drawing"))[:2])
+    ends = communities.edges_among_largest(graph.sparse("a drawing"), shown)
+    edges = edges_between(communities.ranks, shown, *ends)
     suspect = edges_between(communities.ranks, shown, *suspects(result))
     ranks, labels = list(range(shown)), list(map(str, communities.labels[:shown]))
     if communities.ranks.max() == len(communities):

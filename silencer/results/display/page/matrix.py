@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from silencer.core.adjacency import Array
-from silencer.core.graph import Graph, edge_list
+from silencer.core.graph import Graph
 from silencer.results.communities import Communities
 from silencer.results.display.palette import ALERT, MOST_COMMUNITIES, PALETTE
 from silencer.results.display.summary import suspects
@@ -42,7 +42,8 @@ def matrix_picture(graph: Graph, result: Findings, communities: Communities) -> 
         half = np.bincount(rows[shown] * side + columns[shown], minlength=side**2)
         return half.reshape(side, side) + half.reshape(side, side).T
 
-    edges, suspect = count(*edge_list(graph.sparse("a picture"))[:2]), count(*suspects(result))
+    ends = communities.edges_among_largest(graph.sparse("a picture"), ranks[order[-1]] + 1)
+    edges, suspect = count(*ends), count(*suspects(result))
     rank = ranks[order[(2 * np.arange(side) + 1) * n // (2 * side)]]
     colours = np.array([ImageColor.getrgb(shade) for shade in PALETTE])[rank % len(PALETTE)]
     inside = ((rank[:, None] == rank) & (rank < len(communities)))[..., None]
