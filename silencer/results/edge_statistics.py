@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import kernel
+from silencer.compute.kernels import allocating_kernel, kernel
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array
@@ -95,7 +95,7 @@ def ties_to_communities(
     return _count_ties(graph, members, own, least_of_node, least_of_community).reshape(-1, 4).T
 
 
-@kernel
+@allocating_kernel
 def _count_ties(
     graph: tuple, members: tuple, own: Array, least_of_node: Array, least_of_community: Array
 ) -> Array:
