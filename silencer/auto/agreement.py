@@ -61,7 +61,7 @@ def _pairs(bounds: Array, labels: Array, seen: Array) -> tuple[int, int, int]:
     """The number of ordered pairs between the same bounds, with the same label, and with both."""
     in_a = in_b = in_both = 0
     for c in range(len(bounds) - 1):
-        in_a += np.int64(bounds[c + 1] - bounds[c]) ** 2
+        in_a += (bounds[c + 1] - bounds[c]) ** 2
         for e in entries(bounds, c):
             in_both += 2 * seen[labels[e]]
             seen[labels[e]] += 1

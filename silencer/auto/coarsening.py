@@ -38,9 +38,10 @@ def coarsen(
 ) -> Run:
     """A partition of the graph that a run has `seen` for each of the falling resolutions `steps`.
 
-    Each is made by joining the communities of an earlier one, or, `with_cells`, the spectral
-    cells if those do better, and is then refined by local moves. The earlier one is two octaves finer, so that a poor
-    join does not stay for good, but the last one stands where the new one is worse.
+    Each is made by joining the communities of an earlier one, and is then refined by local moves.
+    `with_cells`, the spectral cells are joined too, and the better result is taken. The earlier one
+    is two octaves finer, so that a poor join does not stay for good, but the last one stands where
+    the new one is worse.
     """
     network = seen.regularised()
 

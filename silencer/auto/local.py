@@ -117,8 +117,8 @@ def _firm_parts(A: csr_array, labels: Array, runs: int, rng: np.random.Generator
     found = np.full(len(labels), -1)
     if not A.nnz:
         return found
-    graph = MassGraph.of(A)
-    parts, again = (louvain(_one_by_one(graph, labels), _RESOLUTION, rng) for _ in range(2))
+    graph = _one_by_one(MassGraph.of(A), labels)
+    parts, again = in_threads(partial(louvain, graph, _RESOLUTION), rng.spawn(2))
     # Runs that hide edges are spent only on communities that are cut, and twice in the same place.
     is_cut = np.bincount(parts)[parts] < np.bincount(labels)[labels]
     nodes = np.flatnonzero(is_cut & _all_firm(labels, parts, [again]))

@@ -71,7 +71,9 @@ def merge(network: MassGraph, labels: Array) -> tuple[MassGraph, Array]:
     cut = np.empty_like(network.indices), np.empty_like(network.weights)
     _list_cut(network[:3], labels, indptr, ends, *cut, surplus)
     _add_up(indptr, ends, *cut, np.zeros_like(mass))
-    return MassGraph(indptr, *(array[: indptr[-1]].copy() for array in cut), mass), surplus
+    for array in cut:
+        array.resize(indptr[-1], refcheck=False)
+    return MassGraph(indptr, *cut, mass), surplus
 
 
 @kernel

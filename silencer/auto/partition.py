@@ -22,6 +22,7 @@ class Partition:
     ) -> None:
         self._hidden, groups = hidden, compact(groups)
         self._unmerged: Array | None = None
+        self._inside: float | None = None
         self._figures: Figures | None = None
         if finer is None:
             self.labels, (self._network, self.surplus) = groups, merge(network, groups)
@@ -31,7 +32,7 @@ class Partition:
             self._network, self._unmerged = network, groups
             self._mass = totals(groups, network.mass)
 
-    # These two are computed when first needed. Before Python 3.12, cached_property would let only
+    # The rest is computed when first needed. Before Python 3.12, cached_property would let only
     # one thread at a time do that.
     @property
     def merged(self) -> MassGraph:
@@ -51,7 +52,9 @@ class Partition:
 
     def quality(self, resolution: float) -> float:
         """The modularity."""
-        return 1 - self.merged.weight() - resolution * float(self._mass @ self._mass)
+        if self._inside is None:
+            self._inside = 1 - self.merged.weight()
+        return self._inside - resolution * float(self._mass @ self._mass)
 
     def joined(self, groups: Array) -> "Partition":
         """With the communities that have the same group as one."""

@@ -8,12 +8,13 @@ import numpy as np
 
 from silencer.auto.massgraph import MassGraph
 from silencer.compute.kernels import kernel
-from silencer.compute.prefetch import prefetch_neighbours
+from silencer.compute.prefetch import aligned, prefetch_neighbours
 from silencer.compute.products import entries
-from silencer.compute.simd import load, plus, store, zeros
+from silencer.compute.simd import load, plus, span_for, store, zeros
 from silencer.core.adjacency import Array
 
 VECTORS = 8
+_SPAN = span_for(VECTORS)
 # Rough vectors do, because local moves follow. Exact ones take ARPACK a hundred times as long.
 _FEWEST_ROUNDS, _DEGREE = 3, 8
 
@@ -32,25 +33,22 @@ def leading_vectors(network: MassGraph, rng: np.random.Generator, sizes: Array |
     inverse, stays = (1 / degree).astype(np.float32), (loops / degree).astype(np.float32)
     # Whole rows are several times faster to multiply by than a column is.
     root = np.sqrt(inverse).repeat(X.shape[1]).reshape(X.shape)
-    # Rows of like length follow each other, so that the processor foresees where each ends.
-    rows = np.argsort(np.diff(A.indptr).clip(0, 15).astype(np.uint8), kind="stable").astype("u4")
+    room = aligned(2, *X.shape)
 
-    def step(X: Array, before: Array, centre: float = 0, factor: float = 1) -> Array:
-        """factor · ((D + τ)^-1 A − centre) X − before, in the place of `before`."""
-        _step(network[:3], rows, inverse, stays, np.float32(centre), np.float32(factor), X, before)
-        return before
-
-    def filtered(X: Array, lowest: float) -> Array:
-        centre, radius = (lowest - 1) / 2, (lowest + 1) / 2
-        before, X = X, step(X, np.zeros_like(X), centre, 1 / radius)
-        for _ in range(_DEGREE - 1):
-            before, X = X, step(X, before, centre, 2 / radius)
-        return X
+    def chebyshev(X: Array, degree: int, centre: float, radius: float) -> Array:
+        """That polynomial of (the matrix − centre) / radius, times `X`."""
+        before, now = room
+        before[:], factor = 0, 1 / radius
+        np.multiply(root, X, out=now)
+        for _ in range(degree):
+            _step(network[:3], inverse, stays, np.float32(centre), np.float32(factor), now, before)
+            before, now, factor = now, before, 2 / radius
+        return now / root
 
     # The larger the graph, the less of each eigenvector there is in a random start.
     for _ in range(max(round(np.log10(n)), _FEWEST_ROUNDS)):
-        X = _orthonormal(filtered(root * X, lowest) / root)
-        values, rotation = np.linalg.eigh(X.T @ (step(root * X, np.zeros_like(X)) / root))
+        X = _orthonormal(chebyshev(X, _DEGREE, (lowest - 1) / 2, (lowest + 1) / 2))
+        values, rotation = np.linalg.eigh(X.T @ chebyshev(X, 1, 0, 1))
         X, lowest = X @ rotation, max(float(values[0]), 0.0)
     return X
 
@@ -70,7 +68,6 @@ def cells(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) 
 @kernel
 def _step(
     graph: tuple,
-    rows: Array,
     inverse: Array,
     stays: Array,
     centre: np.float32,
@@ -78,9 +75,10 @@ def _step(
     X: Array,
     before: Array,
 ) -> None:
-    (indptr, indices, weights), width, span = graph, X.shape[1], (0,)
-    for place, i in enumerate(rows):
-        prefetch_neighbours(indptr, indices, rows[min(place + 2, len(rows) - 1)], X)
+    """Replace `before` by factor · ((D + τ)⁻¹ A − centre) X − before."""
+    (indptr, indices, weights), width, span = graph, X.shape[1], _SPAN
+    for i in range(len(X)):
+        prefetch_neighbours(indptr, indices, min(i + 2, len(X) - 1), X)
         total = zeros(X, span)
         for e in entries(indptr, i):
             total = plus(total, weights[e], load(X, indices[e] * width, span))

@@ -21,21 +21,21 @@ def members(labels: Array) -> tuple[Array, Array]:
 def grouped(labels: Array, values: Array) -> tuple[Array, Array]:
     """As `members`, but with the nodes' `values` in the place of their numbers."""
     bounds, ordered = np.zeros(int(labels.max()) + 3, np.int32), np.empty(len(labels), np.uint32)
-    _sort(*(x.astype(np.uint32, copy=False) for x in (labels, values)), bounds, ordered)
+    _sort(_narrow(labels), _narrow(values), bounds, ordered)
     return bounds[:-1], ordered
 
 
 def totals(labels: Array, values: Array) -> Array:
     """``np.bincount(labels, values)``."""
     sums = np.zeros(int(labels.max()) + 1)
-    _add(labels.astype(np.uint32, copy=False), values, sums)
+    _add(_narrow(labels), values, sums)
     return sums
 
 
 def sizes(labels: Array) -> Array:
     """``np.bincount(labels)``."""
     counts = np.zeros(int(labels.max()) + 1, np.int64)
-    _count(labels.astype(np.uint32, copy=False), counts)
+    _count(_narrow(labels), counts)
     return counts
 
 
@@ -49,6 +49,10 @@ def compact(labels: Array) -> Array:
     labels = labels.astype(np.uint32)
     _renumber(labels, np.zeros(int(labels.max()) + 1, np.uint32))
     return labels
+
+
+def _narrow(labels: Array) -> Array:
+    return labels.astype(np.uint32, copy=False)
 
 
 @kernel

@@ -3,6 +3,7 @@
 On a large graph, a kernel that visits each node's neighbours mostly waits for memory.
 """
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,12 @@ from silencer.core.adjacency import Array
 _CACHE_LINE = 64
 #: Fetching ahead pays for an array that is larger than this.
 CACHE_BYTES = 2_000_000
+
+
+def aligned(*shape: int) -> Array:
+    """An empty float32 array that starts at a cache line, so that its rows touch few lines."""
+    space = np.empty(prod(shape) + _CACHE_LINE // 4, np.float32)
+    return space[-space.ctypes.data % _CACHE_LINE // 4 :][: prod(shape)].reshape(shape)
 
 
 @intrinsic
@@ -60,3 +67,5 @@ def prefetch_neighbours(indptr: Array, indices: Array, node: int, values: Array)
     address, size = values.ctypes.data, np.uint64(values.strides[0])
     for e in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
         _hint(address + indices[e] * size)  # type: ignore[call-arg]
+        if size > _CACHE_LINE:
+            _hint(address + indices[e] * size + np.uint64(_CACHE_LINE))

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from silencer.compute.kernels import allocating_kernel, kernel
+from silencer.compute.kernels import kernel
+from silencer.compute.prefetch import aligned, prefetch_neighbours
 from silencer.compute.products import arrays, entries, multiply
+from silencer.compute.simd import dot, load, plus, span_for, store, zeros
 from silencer.compute.threads import over_rows, side_by_side
 from silencer.core.adjacency import Array
 from silencer.measurer.bands import Partners
@@ -20,6 +22,7 @@ from silencer.measurer.paths import Pairs, count_paths, neighbour_sums
 
 # Random vectors diffuse in this many copies of the graph, and each node is left out of one.
 _FOLDS, _DIMENSIONS = 4, 8
+_ONE, _ALL = span_for(_DIMENSIONS), span_for(_FOLDS * _DIMENSIONS)
 # The steps after which the partners' vectors are compared.
 _STEPS = 3, 8
 # Nodes with more partners than this are too few to fit on, and are judged as these are.
@@ -106,21 +109,17 @@ def _closeness(lists: csr_array, n: int, rng: np.random.Generator) -> Iterator[A
     size, degree = lists.shape[0], np.diff(lists.indptr).astype(np.float32)
     folds, shares = rng.integers(_FOLDS, size=size), degree[:n] / degree[:n].sum()
     # All folds start alike, so that a node's features hardly depend on its fold.
-    X = np.tile(rng.random((size, _DIMENSIONS), np.float32), _FOLDS)
+    X, sent = aligned(2, size, _FOLDS, _DIMENSIONS)
+    X[:] = rng.random((size, 1, _DIMENSIONS), np.float32)
+    graph, work = arrays(lists)[:2], 30 * lists.nnz
     for step in range(1, _STEPS[-1] + 1):
         # Without their mean, the vectors cannot all become the same.
-        over_rows(_send, size, 4 * X.size, _by_fold(X), _by_fold(shares @ X[:n])[0], folds)
-        X += multiply(lists, X)
+        over_rows(_send, size, 4 * X.size, X, shares @ X[:n].reshape(n, -1), folds, sent)
+        over_rows(_receive, size, work, *graph, sent, X)
         if step in _STEPS:
             out = np.empty((2, size), np.float32)
-            over_rows(
-                _resultants, size, 30 * lists.nnz, *arrays(lists)[:2], _by_fold(X), folds, out
-            )
+            over_rows(_resultants, size, work, *graph, X, folds, out)
             yield from _agreement(*out)
-
-
-def _by_fold(X: Array) -> Array:
-    return X.reshape(-1, _FOLDS, _DIMENSIONS)
 
 
 def _agreement(squared_sum: Array, count: Array) -> list[Array]:
@@ -130,35 +129,39 @@ def _agreement(squared_sum: Array, count: Array) -> list[Array]:
 
 
 @kernel
-def _send(start: int, stop: int, X: Array, mean: Array, folds: Array) -> None:
+def _send(start: int, stop: int, X: Array, mean: Array, folds: Array, sent: Array) -> None:
     """Centre each vector, and give it length 1, or 0 in its node's own fold."""
     for i in range(start, stop):
         for fold in range(_FOLDS):
-            squares = np.float32(1e-12)
-            for c in range(_DIMENSIONS):
-                squares += (X[i, fold, c] - mean[fold, c]) ** 2
-            scale = np.float32(fold != folds[i]) / np.sqrt(squares)
-            for c in range(_DIMENSIONS):
-                X[i, fold, c] = (X[i, fold, c] - mean[fold, c]) * scale
+            place, centre = (i * _FOLDS + fold) * _DIMENSIONS, load(mean, fold * _DIMENSIONS, _ONE)
+            x = plus(load(X, place, _ONE), np.float32(-1), centre)
+            scale = np.float32(fold != folds[i]) / np.sqrt(dot(x, x) + np.float32(1e-12))
+            store(sent, place, _DIMENSIONS, plus(zeros(X, _ONE), scale, x))
 
 
-@allocating_kernel
+@kernel
+def _receive(start: int, stop: int, indptr: Array, indices: Array, sent: Array, X: Array) -> None:
+    """The sum of what a node and its partners have sent."""
+    width = _FOLDS * _DIMENSIONS
+    for i in range(start, stop):
+        prefetch_neighbours(indptr, indices, min(i + 2, stop - 1), sent)
+        total = load(sent, i * width, _ALL)
+        for e in entries(indptr, i):
+            total = plus(total, np.float32(1), load(sent, indices[e] * width, _ALL))
+        store(X, i * width, width, total)
+
+
+@kernel
 def _resultants(
     start: int, stop: int, indptr: Array, indices: Array, X: Array, folds: Array, out: Array
 ) -> None:
     """The squared length of the sum of the partners' directions, and how many have one."""
-    total = np.empty(_DIMENSIONS, np.float32)
     for i in range(start, stop):
-        total[:], count, fold = 0, 0, np.uint64(folds[i])
+        prefetch_neighbours(indptr, indices, min(i + 2, stop - 1), X)
+        total, count = zeros(X, _ONE), 0
         for e in entries(indptr, i):
-            j, squares = indices[e], np.float32(0)
-            for c in range(_DIMENSIONS):
-                squares += X[j, fold, c] ** 2
-            scale = np.float32(1) / np.sqrt(squares + np.float32(1e-20))
-            for c in range(_DIMENSIONS):
-                total[c] += X[j, fold, c] * scale
+            x = load(X, (indices[e] * _FOLDS + folds[i]) * _DIMENSIONS, _ONE)
+            squares = dot(x, x)
+            total = plus(total, np.float32(1) / np.sqrt(squares + np.float32(1e-20)), x)
             count += int(squares > 0)
-        squares = np.float32(0)
-        for c in range(_DIMENSIONS):
-            squares += total[c] ** 2
-        out[0, i], out[1, i] = squares, count
+        out[0, i], out[1, i] = dot(total, total), count
