@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from silencer.auto.holdout import Hidden
-from silencer.auto.louvain import first_level, is_improvable, move
+from silencer.auto.louvain import first_level, refined
 from silencer.auto.massgraph import MassGraph
 from silencer.auto.partition import Partition
 from silencer.auto.scale import Figures
@@ -21,8 +21,9 @@ FINE = 32
 # A partition that predicts less than the first is still in fragments. One that predicts more than
 # the second has found communities.
 _FRAGMENTS, _SOUND = 0.05, 0.5
-# Joining communities is costly while their graph keeps more than this share of the entries.
-_COSTLY = 1 / 8
+# Joining communities is costly while their graph has this many entries, or if they are sound, while
+# it keeps this share of the entries.
+_MANY_ENTRIES, _COSTLY = 100_000, 1 / 8
 
 
 class Run(NamedTuple):
@@ -52,8 +53,8 @@ def coarsen(
         """The factor by which the resolution must fall before a new partition is worth its cost."""
         if is_in_fragments(last):
             return _TWO_OCTAVES
-        is_sound = last.figures.prediction > _SOUND
-        return _OCTAVE if is_sound and len(last.merged.indices) > _COSTLY * len(seen.indices) else 1
+        sound = _COSTLY * len(seen.indices) if last.figures.prediction > _SOUND else np.inf
+        return _OCTAVE if len(last.merged.indices) > min(sound, _MANY_ENTRIES) else 1
 
     def spectral_cells() -> Partition:
         if last.figures.prediction <= _SOUND:
@@ -75,12 +76,9 @@ def coarsen(
             starts = [start.grown(resolution, rng) for start in (earlier[0][1], *spectral)]
             grown = max(starts, key=quality) if spectral else starts[0]
             cells_won |= grown is not starts[0]
-            if not is_in_fragments(grown) and is_improvable(
-                network, grown.labels, grown.surplus, resolution
-            ):
-                grown = Partition(
-                    network, move(network, grown.labels, grown.surplus, resolution, rng), hidden
-                )
+            if not is_in_fragments(grown):
+                moved = refined(network, grown.labels, grown.surplus, resolution, rng)
+                grown = grown if moved is None else Partition(network, moved, hidden)
             last = max(grown, last, key=quality)
             earlier.append((resolution, last))
         found.append((last.labels, last.figures))

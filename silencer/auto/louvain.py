@@ -18,7 +18,10 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 3
-# The size of the sample that shows whether a sweep would move one node in 500.
+# The nodes are visited in this many stretches of consecutive ones. That is random enough, and far
+# kinder to the cache.
+_STRETCHES = 2048
+# The least size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # A gain below this share of a node's mass may be rounding.
 _ROUNDING = 1e-6
@@ -55,18 +58,16 @@ def move(
 
     `surplus` is what `merge` gives for these labels or for finer ones, or any lower values.
     """
-    # Visiting short runs of consecutive nodes is random enough, and far kinder to the cache.
-    n, run = len(labels), len(labels) // 2048 + 1
-    order = run * rng.permutation(n // run + 1), run
-    limits = _MOST_SWEEPS * n, _MOST_SWEEPS * n
-    return _visited(network, labels, surplus, resolution, least, order, limits)[0]
+    return _visited(network, labels, surplus, resolution, rng, least, 0)[0]
 
 
-def is_improvable(network: MassGraph, labels: Array, surplus: Array, resolution: float) -> bool:
-    """Whether enough nodes would move to pay for a sweep. A large graph is judged by a sample."""
-    sample = np.arange(0, len(labels), max(len(labels) // _PROBES, 1))
-    enough = len(sample) // _PROBES * 4 + 1
-    return _visited(network, labels, surplus, resolution, 0, (sample, 1), (0, enough))[1] == enough
+def refined(
+    network: MassGraph, labels: Array, surplus: Array, resolution: float, rng: np.random.Generator
+) -> Array | None:
+    """As `move`, numbered from 0; or None if too few nodes move to pay for a sweep."""
+    few = len(labels) // _PROBES * 4
+    labels, moves = _visited(network, labels, surplus, resolution, rng, 0, few)
+    return compact(labels) if moves > few else None
 
 
 def _visited(
@@ -74,42 +75,46 @@ def _visited(
     labels: Array,
     surplus: Array,
     resolution: float,
+    rng: np.random.Generator,
     least: float,
-    order: tuple[Array, int],
-    limits: tuple[int, int],
+    few: int,
 ) -> tuple[Array, int]:
-    """The labels after the visits, and the number of moves.
-
-    `order` has the starts of runs of consecutive nodes, and their length. `limits` has the visits
-    after which no further node is queued, and the moves after which all ends.
-    """
-    labels, resolution = labels.astype(np.uint32), float(resolution)
+    """The labels and the number of moves. It gives up if a sample promises under `few` moves."""
+    labels, n, resolution = labels.astype(np.uint32), len(labels), float(resolution)
     volumes = totals(labels, network.mass)
     # A community's pull and its volume are needed together, and so share a cache line.
     communities = np.zeros(2 * len(volumes), np.float32)
     communities[1::2] = volumes
-    lead, (queue, met) = np.empty_like(surplus), np.empty((2, len(labels)), np.uint32)
-    waiting = _enqueue(*order, labels, surplus, network.mass, volumes, resolution, lead, queue)
+    lead, (queue, met) = np.empty_like(surplus), np.empty((2, n), np.uint32)
+    draws = rng.random(min(n, _STRETCHES))
+    waiting = _enqueue(labels, surplus, network.mass, volumes, resolution, draws, met, lead, queue)
     state = labels, communities, lead, queue, waiting
-    return labels, _move(network, *state, resolution, float(least), *limits, met)
+    return labels, _move(network, *state, resolution, float(least), few, met)
 
 
 @kernel
 def _enqueue(
-    starts: Array,
-    run: int,
     labels: Array,
     surplus: Array,
     mass: Array,
     volumes: Array,
     resolution: float,
+    draws: Array,
+    order: Array,
     lead: Array,
     queue: Array,
 ) -> int:
-    """Set each node's lead as if all its edges to others led to one community without mass."""
-    waiting = 0
-    for start in starts:
-        for i in range(np.uint64(start), np.uint64(min(start + run, len(labels)))):
+    """Queue the nodes whose lead may be negative, in stretches that the `draws` shuffle.
+
+    At worst, all of a node's edges to others lead to one community that has no mass.
+    """
+    n, count, waiting = len(labels), len(draws), 0
+    for stretch in range(count):
+        place = int(draws[stretch] * (stretch + 1))
+        order[stretch] = order[place]
+        order[place] = stretch
+    for stretch in order[:count]:
+        for i in range(np.uint64(stretch * n // count), np.uint64((stretch + 1) * n // count)):
             lead[i] = surplus[i] - resolution * mass[i] * (volumes[labels[i]] - mass[i])
             queue[np.uint64(waiting)] = i
             waiting += lead[i] < 0
@@ -126,8 +131,7 @@ def _move(
     waiting: int,
     resolution: float,
     least: float,
-    most_visits: int,
-    most_moves: int,
+    few: int,
     met: Array,
 ) -> int:
     """`queue` is a ring. From `head` on it has the `waiting` nodes, whose lead is negative.
@@ -136,7 +140,9 @@ def _move(
     """
     (indptr, indices, weights, mass), pull, volumes = network, communities, communities[1:]
     n, head, visits, moves = len(queue), 0, waiting, 0
-    while waiting and moves < most_moves:
+    probes = max(_PROBES, waiting // 32)
+    expected = few * probes / max(waiting, 1)
+    while waiting and not (visits - waiting == probes and moves < expected):
         i = queue[head]
         head, waiting = _around(head + 1, n), waiting - 1
         if waiting > 2:
@@ -164,7 +170,7 @@ def _move(
         labels[i], moves = best // 2, moves + 1
         volumes[old] -= mass[i]
         volumes[best] += mass[i]
-        if visits < most_visits:
+        if visits < _MOST_SWEEPS * n:
             for e in entries(indptr, i):
                 j = indices[e]
                 theirs, had = 2 * labels[j], lead[j]

@@ -7,20 +7,21 @@ from silencer.auto.holdout import Hidden
 from silencer.auto.louvain import first_level
 from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.scale import Figures
-from silencer.compute.grouping import compact, sizes, totals
+from silencer.compute.grouping import sizes, totals
 from silencer.core.adjacency import Array
 
 
 class Partition:
     """The `labels` of a graph's nodes, which follow from the `groups` of a network's nodes.
 
-    That network is the graph's own, or the merged one of a `finer` partition.
+    The groups are numbered from 0 without gaps. The network is the graph's own, or the merged
+    one of a `finer` partition.
     """
 
     def __init__(
         self, network: MassGraph, groups: Array, hidden: Hidden, finer: "Partition | None" = None
     ) -> None:
-        self._hidden, groups = hidden, compact(groups)
+        self._hidden = hidden
         self._unmerged: Array | None = None
         self._inside: float | None = None
         self._figures: Figures | None = None

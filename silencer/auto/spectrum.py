@@ -7,6 +7,7 @@ too little, and it ends in a patchwork. The eigenvectors see such communities wh
 import numpy as np
 
 from silencer.auto.massgraph import MassGraph
+from silencer.compute.grouping import compact
 from silencer.compute.kernels import kernel
 from silencer.compute.prefetch import aligned, prefetch_neighbours
 from silencer.compute.products import entries
@@ -62,7 +63,7 @@ def _orthonormal(X: Array) -> Array:
 
 def cells(network: MassGraph, rng: np.random.Generator, sizes: Array | int = 1) -> Array:
     """Labels that put together the nodes whose leading eigenvectors have the same signs."""
-    return np.packbits(leading_vectors(network, rng, sizes) > 0, axis=1).ravel()
+    return compact(np.packbits(leading_vectors(network, rng, sizes) > 0, axis=1).ravel())
 
 
 @kernel

@@ -11,7 +11,7 @@ from silencer.auto import labels
 from silencer.auto.agreement import agreement, best_match
 from silencer.auto.consensus import consensus
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.louvain import is_improvable, louvain
+from silencer.auto.louvain import louvain, refined
 from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.partition import Partition
 from silencer.auto.scan import scan
@@ -55,8 +55,11 @@ def test_a_sample_shows_whether_nodes_would_move():
     graph = planted([50] * 200, 0.3, 1e-4)
     network, wrong = MassGraph.of(graph.adjacency), graph.truth.copy()
     wrong[np.random.default_rng(0).choice(10_000, 200)] = 0
-    found = [is_improvable(network, x, merge(network, x)[1], 10) for x in (wrong, graph.truth)]
-    assert found == [True, False]
+    mended, same = (
+        refined(network, start, merge(network, start)[1], 10, np.random.default_rng(0))
+        for start in (wrong, graph.truth)
+    )
+    assert same is None and adjusted_rand_score(graph.truth, mended) == 1
 
 
 def test_leading_vectors_span_those_of_the_dense_matrix():
