@@ -14,7 +14,7 @@ def agreement(a: Array, b: Array) -> float:
     A scan needs hundreds of these, and the kernel is many times faster than scikit-learn.
     """
     bounds, theirs = grouped(a, b)
-    in_a, in_b, in_both = _pairs(bounds, theirs, np.zeros(int(b.max()) + 1, np.int64))
+    in_a, in_b, in_both = _pairs(bounds, theirs, np.zeros((int(b.max()) + 1, 3), np.int32))
     by_chance = in_a * in_b / (len(a) * (len(a) - 1))
     room = (in_a + in_b) / 2 - by_chance
     if room < 0.5:
@@ -63,11 +63,9 @@ def _pairs(bounds: Array, labels: Array, seen: Array) -> tuple[int, int, int]:
     for c in range(len(bounds) - 1):
         in_a += (bounds[c + 1] - bounds[c]) ** 2
         for e in entries(bounds, c):
-            in_both += 2 * seen[labels[e]]
-            seen[labels[e]] += 1
-        for e in entries(bounds, c):
-            seen[labels[e]] = 0
-    for label in labels:
-        in_b += 2 * seen[label]
-        seen[label] += 1
+            # A label's last community, and its counts in that one and in all.
+            last, here, anywhere = seen[labels[e], 0], seen[labels[e], 1], seen[labels[e], 2]
+            here *= last == c
+            in_b, in_both = in_b + 2 * anywhere, in_both + 2 * here
+            seen[labels[e], 0], seen[labels[e], 1], seen[labels[e], 2] = c, here + 1, anywhere + 1
     return in_a - len(labels), in_b, in_both

@@ -42,7 +42,7 @@ def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> V
         fits = (cluster(_largest(start, volumes, k)) for start in runs[: min(own, FOLDS)])
         votes = max(fits, key=lambda votes: votes.values[:, 0].sum(dtype=np.float64))
     else:
-        votes = cluster(Votes.of(_cells(runs[: min(own, 3)]), sizes > 0))
+        votes = cluster(Votes.of(_cells(runs[: min(own, 3)]), sizes > 0), iterations=1)
         if own > 1:
             joined = _joined(Z, compact(votes.labels[:, 0]), len(cell))
             votes = cluster(Votes.of(joined, sizes > 0))
@@ -108,8 +108,10 @@ def _largest(labels: Array, degree: Array, k: int | None) -> Votes:
     return Votes.of(rank, rank < (k or len(rank)))
 
 
-def _cluster(Z: csr_array, ZT: csr_array, sizes: Array, votes: Votes) -> Votes:
-    for _ in range(_ITERATIONS):
+def _cluster(
+    Z: csr_array, ZT: csr_array, sizes: Array, votes: Votes, iterations: int = _ITERATIONS
+) -> Votes:
+    for _ in range(iterations):
         before = votes.labels[:, 0]
         labels, counts = Votes.of(before, votes.values[:, 0] > 0).pooled(ZT)
         lengths = np.sqrt(totals(labels.ravel(), np.square(counts).ravel())) + 1e-30

@@ -15,7 +15,7 @@ FOLDS = 10
 
 def deal(count: int, rng: np.random.Generator) -> Array:
     """A fold for each of `count` edges."""
-    return rng.permutation(np.resize(np.arange(FOLDS, dtype=np.uint8), count))
+    return rng.permutation(np.tile(np.arange(FOLDS, dtype=np.uint8), count // FOLDS + 1)[:count])
 
 
 class Hidden(NamedTuple):

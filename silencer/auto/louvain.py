@@ -7,6 +7,8 @@ A node is visited only when it may gain by moving. For that, each has a lower bo
 its own community over any other, which falls whenever a neighbour moves.
 """
 
+from math import ceil
+
 import numpy as np
 
 from silencer.auto.massgraph import MassGraph, merge
@@ -18,9 +20,9 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 3
-# The nodes are visited in this many stretches of consecutive ones. That is random enough, and far
+# The nodes are visited in up to this many stretches of consecutive ones. That is random enough, and far
 # kinder to the cache.
-_STRETCHES = 2048
+_STRETCHES = 1024
 # The least size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000
 # A gain below this share of a node's mass may be rounding.
@@ -86,7 +88,7 @@ def _visited(
     communities = np.zeros(2 * len(volumes), np.float32)
     communities[1::2] = volumes
     lead, (queue, met) = np.empty_like(surplus), np.empty((2, n), np.uint32)
-    draws = rng.random(min(n, _STRETCHES))
+    draws = rng.random(ceil(n / ceil(n / _STRETCHES)))
     waiting = _enqueue(labels, surplus, network.mass, volumes, resolution, draws, met, lead, queue)
     state = labels, communities, lead, queue, waiting
     return labels, _move(network, *state, resolution, float(least), few, met)
@@ -113,8 +115,9 @@ def _enqueue(
         place = int(draws[stretch] * (stretch + 1))
         order[stretch] = order[place]
         order[place] = stretch
+    length = (n - 1) // count + 1
     for stretch in order[:count]:
-        for i in range(np.uint64(stretch * n // count), np.uint64((stretch + 1) * n // count)):
+        for i in range(np.uint64(stretch * length), np.uint64(min((stretch + 1) * length, n))):
             lead[i] = surplus[i] - resolution * mass[i] * (volumes[labels[i]] - mass[i])
             queue[np.uint64(waiting)] = i
             waiting += lead[i] < 0

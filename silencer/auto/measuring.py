@@ -2,19 +2,18 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from silencer.auto.edges import LinkedGraph
-from silencer.compute.threads import in_slices
+from silencer.compute.threads import in_slices, side_by_side
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph
 from silencer.core.seeds import stream
 from silencer.measurer.decoys import NoiseModel
-from silencer.measurer.evidence import Evidence
+from silencer.measurer.evidence import SUSPECT, Evidence
 from silencer.measurer.nodes import NodeScores, score_nodes
 from silencer.measurer.paths import Pairs
 from silencer.measurer.silencing import favouring_answered, kept_weight, silencing_figures
@@ -29,14 +28,14 @@ class Silencing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """A graph whose nodes have been judged. The first pass over its edges is made on request."""
+    """A graph whose nodes have been judged, and whose edges have had the first pass."""
 
     edges: LinkedGraph
     evidence: Evidence
     nodes: NodeScores
     #: The embedded attributes of the linked nodes.
     rows: Array | None
-    silence: bool
+    first_pass: Silencing
 
     @classmethod
     def of(
@@ -53,27 +52,21 @@ class Measured:
         arcs = None if graph.arcs is None else graph.arcs[edges.linked][:, edges.linked]
         evidence = Evidence.of(edges.A, edges.listed, rng, sides, arcs)
         rows = None if rows is None else rows[edges.linked]
-        nodes = NodeScores(np.zeros(len(edges.linked)), {})
-        if judge_nodes:
-            # With draws of its own, a graph without suspect nodes gets the same runs.
-            nodes = score_nodes(
-                evidence, rows, stream(int(deepcopy(rng).integers(2**63)), "decoy nodes")
-            )
+        # With draws of its own, a graph without suspect nodes gets the same runs.
+        node_rng = stream(int(deepcopy(rng).integers(2**63)), "decoy nodes")
+        unjudged = NodeScores(np.zeros(len(edges.linked)), {})
+        nodes, (noise, at_hubs) = side_by_side(
+            lambda: score_nodes(evidence, rows, node_rng) if judge_nodes else unjudged,
+            lambda: _first_scores(evidence, rows),
+        )
+        if (nodes.probability > SUSPECT).any():
             evidence = evidence.with_node_noise(nodes.probability)
-        return cls(edges, evidence, nodes, rows, silence)
-
-    @cached_property
-    def first_pass(self) -> Silencing:
-        evidence, rows = self.evidence, self.rows
-        # `with_attributes` suspects more edges, and silencing all those makes communities worse.
-        model = NoiseModel(evidence if rows is None else evidence.with_likeness(rows))
-        noise = model.score_edges()
+            noise = np.maximum(noise, evidence.noise_at_ends(*edges.listed[:2]))
         # Noise at hubs is hard to tell from true ties between communities, so it is silenced less.
-        power = (1 - model.at_hubs / 2) * self.silence
-        W = kept_weight(noise.probability.astype(np.float32)) ** power
+        W = kept_weight(noise.astype(np.float32)) ** ((1 - at_hubs / 2) * silence)
         if evidence.marks.directions is not None:
             W = favouring_answered(W, evidence.marks.directions[0] > 0)
-        return Silencing(W, silencing_figures(noise.probability, W))
+        return cls(edges, evidence, nodes, rows, Silencing(W, silencing_figures(noise, W)))
 
     def second_pass(self, runs: Array, folds: Array, attribute_strength: float) -> dict[str, Any]:
         """The fields of a `Result` that describe the noise.
@@ -116,3 +109,10 @@ class Measured:
         of_edges = together(self.evidence.edges.pairs, folds)
         evidence = self.evidence.including("communities", together, of_edges)
         return evidence.fitted_on(folds < len(runs))
+
+
+def _first_scores(evidence: Evidence, rows: Array | None) -> tuple[Array, float]:
+    """Each edge's probability of being false, and how far the noise gathers at hubs."""
+    # `with_attributes` suspects more edges, and silencing all those makes communities worse.
+    model = NoiseModel(evidence if rows is None else evidence.with_likeness(rows))
+    return model.score_edges().probability, model.at_hubs
