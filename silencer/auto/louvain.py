@@ -20,8 +20,8 @@ from silencer.core.adjacency import Array
 
 # Without structure, nodes trade places for hundreds of sweeps and gain next to nothing.
 _MOST_SWEEPS = 3
-# The nodes are visited in up to this many stretches of consecutive ones. That is random enough, and far
-# kinder to the cache.
+# The nodes are visited in up to this many stretches of consecutive ones. That is random enough,
+# and far kinder to the cache.
 _STRETCHES = 1024
 # The least size of the sample that shows whether a sweep would move one node in 500.
 _PROBES = 2000

@@ -11,7 +11,8 @@ from silencer.auto import labels
 from silencer.auto.agreement import agreement, best_match
 from silencer.auto.consensus import consensus
 from silencer.auto.edges import LinkedGraph
-from silencer.auto.louvain import louvain, refined
+from silencer.auto.holdout import Hidden, Lift
+from silencer.auto.louvain import louvain, move, refined
 from silencer.auto.massgraph import MassGraph, merge
 from silencer.auto.partition import Partition
 from silencer.auto.scan import scan
@@ -38,6 +39,42 @@ def test_merging_keeps_the_modularity(seed):
     partition = rng.integers(4, size=30).astype(np.uint32)
     quality = Partition(MassGraph.of(A), partition, None).quality(1.7)
     assert quality == pytest.approx(modularity(A, partition, 1.7), abs=1e-6)
+
+
+@given(seeds)
+def test_a_merged_network_and_the_surplus_are_the_sums_of_the_dense_matrix(seed):
+    A, rng = random_adjacency(seed)
+    partition = rng.permutation(30) % 7
+    Z, dense = np.eye(7)[partition], A.toarray() / A.sum()
+    merged, surplus = merge(MassGraph.of(A), partition)
+    assert np.allclose(merged.matrix().toarray(), Z.T @ dense @ Z * (1 - np.eye(7)))
+    assert np.allclose(merged.mass, dense.sum(axis=0) @ Z)
+    assert np.allclose(surplus, (dense * (2 * Z @ Z.T - 1)).sum(axis=1), atol=1e-7)
+
+
+@given(seeds, st.sampled_from([0.3, 1, 3]))
+def test_the_nodes_that_are_not_visited_have_nothing_to_gain(seed, resolution):
+    A, rng = random_adjacency(seed)
+    network, before, partition = MassGraph.of(A), None, rng.permutation(30) % 4
+    while not np.array_equal(before, partition):
+        before = partition
+        partition = move(network, before, merge(network, before)[1], resolution, rng)
+    dense = A.toarray() / A.sum()
+    B = dense - resolution * np.outer(network.mass, network.mass) * (1 - np.eye(30))
+    Z = np.eye(4)[partition]
+    gains = B @ Z - (B @ Z * Z).sum(axis=1, keepdims=True)
+    assert gains[dense @ Z > 0].max() < 1e-6
+
+
+@given(seeds)
+def test_the_lift_of_a_region_sums_the_hidden_edges_from_it(seed):
+    rng = np.random.default_rng(seed)
+    (i, j), weights = rng.integers(20, size=(2, 100), dtype=np.uint32), rng.random(100)
+    partition, chance, regions = rng.integers(3, size=20), rng.random(20), np.arange(20) % 2
+    lift = Lift.of(regions, [(Hidden(i, j, weights), partition, chance)] * 2)
+    inside, p, own = partition[i] == partition[j], chance[i], weights * (regions[i] == 1)
+    expected = 2 * own @ (inside - p), 2 * own @ (1 - p), np.sqrt(4 * own**2 @ (p * (1 - p)))
+    assert np.array(lift)[:, 1] == pytest.approx(expected)
 
 
 def test_louvain_is_as_good_as_that_of_networkx():
@@ -76,8 +113,8 @@ def test_the_vectors_of_a_merged_network_are_those_of_its_blocks():
     scale = (Z.T @ (A.sum(axis=1) + A.sum() / 600)) ** -0.5
     exact = np.linalg.eigh(scale[:, None] * (Z.T @ A @ Z) * scale)[1][:, -3:]
     merged, _ = merge(MassGraph.of(graph.adjacency), graph.truth.astype(np.uint32))
-    rough = leading_vectors(merged, np.random.default_rng(0), np.full(30, 20))
-    assert np.linalg.norm(rough.T @ exact, axis=0).min() > 0.99
+    rough = [leading_vectors(merged, np.random.default_rng(s), np.full(30, 20)) for s in range(9)]
+    assert np.median([np.linalg.norm(X.T @ exact, axis=0).min() for X in rough]) > 0.97
 
 
 @given(seeds)

@@ -29,7 +29,7 @@ def test_prefetching_changes_no_product():
     rng = np.random.default_rng(0)
     S = random_array((50, 40_000), density=0.001, format="csr", dtype=np.float32, rng=rng)
     Y = rng.random((40_000, 32), np.float32)
-    assert Y.nbytes > products._CACHE_BYTES
+    assert Y.nbytes > products.CACHE_BYTES
     np.testing.assert_allclose(products.multiply(S, Y), S @ Y, rtol=1e-5)
 
 

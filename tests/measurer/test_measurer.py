@@ -90,11 +90,11 @@ def test_paths_through_hubs_are_estimated():
     assert three[1] == pytest.approx(1999 / np.sqrt(2 * 2000), rel=0.02)
 
 
-@given(seeds)
-def test_the_regression_is_that_of_scikit_learn(seed):
+@given(seeds, st.sampled_from([400, 12_000]))
+def test_the_regression_is_that_of_scikit_learn(seed, n):
     rng = np.random.default_rng(seed)
-    X, weight = rng.normal(size=(3, 400)), rng.uniform(0.5, 2, 400)
-    y = rng.logistic(size=400) < 1 + rng.normal(size=3) @ X
+    X, weight = rng.normal(size=(3, n)), rng.uniform(0.5, 2, n)
+    y = rng.logistic(size=n) < 1 + rng.normal(size=3) @ X
     theirs = LogisticRegression(C=1 / regression.RIDGE).fit(X.T, y, weight)
     expected = [*theirs.intercept_, *theirs.coef_[0]]
     assert regression.fit(X, y, weight) == pytest.approx(expected, abs=0.02)
