@@ -21,17 +21,18 @@ def fit(X: Array, y: Array, weight: Array, strength: float = RIDGE) -> Array:
     """The β that minimises Σ weight · cross-entropy(y, expit(βX)) + strength · ‖β‖² / 2.
 
     X has a row per feature and a column per case, and y lies in [0, 1]. β starts with the
-    intercept, which the ridge leaves alone.
+    intercept, which the ridge leaves alone. The fit has the precision of X. Single precision does
+    unless the weights are so large that rounding the Hessian outweighs the ridge.
     """
-    X = np.vstack([np.ones(len(y)), X], dtype=np.float32)
+    X = np.vstack([np.ones(len(y)), X], dtype=np.result_type(X, np.float32))
     ridge = np.append(1e-6, np.full(len(X) - 1, strength))
-    return _newton(X, y.astype(np.float32), weight.astype(np.float32), ridge)
+    return _newton(X, y.astype(X.dtype), weight.astype(X.dtype), ridge)
 
 
 def _newton(X: Array, y: Array, weight: Array, ridge: Array) -> Array:
     def at(beta: Array) -> tuple[float, Array]:
         """The loss and the probabilities."""
-        logits = beta.astype(np.float32) @ X
+        logits = beta.astype(X.dtype) @ X
         small = np.exp(-np.minimum(np.abs(logits), 40))
         losses = weight * (np.maximum(logits, 0) + np.log1p(small) - y * logits)
         p = np.maximum(small, logits > 0) / (1 + small)

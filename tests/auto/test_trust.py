@@ -102,6 +102,6 @@ def test_no_seed_vouches_for_what_another_rejects(inside):
 
 
 def test_a_close_choice_between_levels_is_mentioned_and_a_clear_one_is_not(dataset):
-    results = (detect(dataset("cora"), random_state=seed) for seed in range(5))
+    results = (detect(dataset("cora"), seed=seed) for seed in range(5))
     assert any("about as well supported" in repr(result) for result in results)
     assert "about as well supported" not in repr(detect(planted([40] * 4, 0.5, 0.02)))
