@@ -6,12 +6,11 @@ i, or if i's closest peers are linked to j. Only the second can hold in a two-mo
 Each edge counts with its weight in `A`, which is from 0 to 1.
 """
 
-from heapq import heapreplace
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from silencer.compute.kernels import allocating_kernel, kernel
+from silencer.compute.prefetch import prefetch_row
 from silencer.compute.products import arrays, entries
 from silencer.compute.threads import over_rows
 from silencer.core.adjacency import Array, degrees
@@ -70,6 +69,8 @@ def _find_peers(i: int, A: tuple, discount: Array, shared: Array, peers: Array) 
     """List the peers of i in `peers`, add up their rows of `shared`, and return their number."""
     (indptr, indices, weights), count = A, 0
     for e in entries(indptr, i):
+        prefetch_row(A, indices[e])
+    for e in entries(indptr, i):
         u = indices[e]
         onward, stride = _sampled(indptr, u)
         step, allocation = weights[e] * stride, discount[u] ** 2
@@ -114,14 +115,35 @@ def _support(
         row[2], row[3], row[4] = paths * stride, close * stride, closest
 
 
-@allocating_kernel
-def _highest(values: Array, count: int) -> list[int]:
-    """The places of the `count` highest positive values, or of all, in no order."""
-    heap = [(np.float32(0), -1)] * count
+@kernel
+def _highest(values: Array, count: int, room: Array, places: Array) -> int:
+    """List in `places` those of the `count` highest positive values, and return their number.
+
+    `count` is at least 1. The lowest of them is found by quickselect: the values above a pivot and
+    those below go to the two free rows of `room`, which takes no branch.
+    """
+    size, wanted, bound, ties = len(values), count, np.float32(0), 0
+    for place in range(size):
+        room[0, place] = values[place]
+    side = 0
+    while size >= wanted:
+        pivot, above, below = room[side, size // 2], 0, 0
+        up, down = (side + 1) % 3, (side + 2) % 3
+        for place in range(size):
+            room[up, np.uint64(above)] = room[down, np.uint64(below)] = value = room[side, place]
+            above, below = above + (value > pivot), below + (value < pivot)
+        if above >= wanted:
+            side, size = up, above
+        elif size - below >= wanted:
+            bound, ties = pivot, (wanted - above) * (pivot > 0)
+            break
+        else:
+            side, size, wanted = down, below, wanted - (size - below)
+    found = 0
     for place, value in enumerate(values):
-        if value > heap[0][0]:
-            heapreplace(heap, (value, place))
-    return [place for _, place in heap if place >= 0]
+        places[np.uint64(found)], is_tie = place, (value == bound) & (ties > 0)
+        found, ties = found + ((value > bound) | is_tie), ties - is_tie
+    return found
 
 
 @allocating_kernel
@@ -138,14 +160,18 @@ def _candidates(
     """The rough score is resource allocation, plus the votes of the closest peers."""
     (indptr, indices, weights), n = A, len(discount)
     shared, peers = np.zeros((n, 2), np.float32), np.empty(n + 1, np.uint32)
-    values = np.empty(n, np.float32)
+    values, room = np.empty(n, np.float32), np.empty((3, n + 1), np.float32)
+    places = np.empty(n + 1, np.uint32)
     for i in range(start, stop):
         count = _find_peers(i, A, discount, shared, peers)
         for place in range(count):
             v = peers[place]
             values[place] = min(shared[v, 0] * discount[i] * discount[v], 1) * (v != i)
             shared[v, 1] *= peers_may_link
-        for place in _highest(values[:count], _PEERS):
+        closest = places[: _highest(values[:count], _PEERS, room, places)]
+        for place in closest:
+            prefetch_row(A, peers[place])
+        for place in closest:
             around, _ = _sampled(indptr, peers[place])
             for f in around:
                 j = indices[f]
@@ -160,5 +186,6 @@ def _candidates(
             v = peers[place]
             values[place] = shared[v, 1]
             shared[v, 0] = shared[v, 1] = 0
-        for rank, place in enumerate(_highest(values[:count], starts[i + 1] - starts[i])):
+        chosen = _highest(values[:count], starts[i + 1] - starts[i], room, places)
+        for rank, place in enumerate(places[:chosen]):
             partners[starts[i] + rank], scores[starts[i] + rank] = peers[place], values[place]

@@ -18,7 +18,7 @@ from silencer.baselines.link_prediction import (
     TruncatedSVD,
 )
 from silencer.core.graph import edge_list, from_edges
-from silencer.measurer.neighbourhoods import support
+from silencer.measurer.neighbourhoods import candidates, support
 from silencer.method import run_method
 from silencer.noise.random import Remove
 from tests.support.graphs import equal_blocks, graph_of, random_adjacency
@@ -199,3 +199,13 @@ def test_the_command(tmp_path, monkeypatch, capsys):
         pd.testing.assert_frame_equal(written, frame, check_dtype=False, atol=1e-4)
     for wrong in ["--top=5"], ["--missing=m.csv", "--top=0"], ["--memberships=e.csv"]:
         assert cli.main(["detect", "e.csv", *wrong]) == 1
+
+
+@pytest.mark.parametrize("weighted", [True, False])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_quota_keeps_the_best_of_all_candidates(seed, weighted):
+    A, rng = random_adjacency(seed, 60, 150)
+    A, quota = A if weighted else A.sign(), rng.integers(1, 30, 60)
+    (i, _, scores), (every, _, all_scores) = (candidates(A, q, False) for q in (quota, quota + 60))
+    for node in range(60):
+        assert sorted(-scores[i == node]) == sorted(-all_scores[every == node])[: quota[node]]
