@@ -60,6 +60,12 @@ def test_one_outlying_cluster_does_not_hide_the_others():
     assert ari(AutoClustering().fit_predict(points[::3]), truth[::3]) > 0.6
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_clusters_that_touch_are_not_joined_in_a_chain(seed):
+    points, truth = load_digits(return_X_y=True)
+    assert ari(AutoClustering(random_state=seed).fit_predict(points), truth) > 0.75
+
+
 def test_a_network_is_clustered_as_a_network():
     A = networkx.to_scipy_sparse_array(networkx.planted_partition_graph(3, 60, 0.3, 0.08, seed=0))
     assert np.array_equal(AutoClustering(affinity="precomputed").fit_predict(A), detect(A).labels)

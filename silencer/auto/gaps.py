@@ -20,7 +20,7 @@ from silencer.core.adjacency import Array
 
 # A relative cut is a gap below the first of these, and never above the second. Between them it is
 # one if it is within this multiple of the sharpest.
-_GAP, _NO_GAP, _NEAR_SHARPEST = 0.7, 2, 1.6
+_GAP, _NO_GAP, _NEAR_SHARPEST = 0.85, 2, 1.6
 # The sharpest gaps are sought where no cluster has this share of the nodes.
 _MOST = 0.7
 # Where no gap is found, communities are still kept if the runs agree this well on them.

@@ -20,7 +20,7 @@ from silencer.measurer.evidence import SUSPECT, Evidence
 from silencer.measurer.features import overlap_of
 from silencer.measurer.likeness import embed
 from silencer.measurer.marks import mark_evidence
-from silencer.measurer.mixture import FEWEST_DECOYS, AttributedMixture, Mixture
+from silencer.measurer.mixture import AttributedMixture, Mixture
 from silencer.measurer.nodes import NodeScores, score_nodes
 from silencer.measurer.rings import ring_noise
 from silencer.measurer.shares import calibration
@@ -80,14 +80,11 @@ class NoiseModel:
         self._evidence = evidence
         #: The share of the edges that is noise, and how far it gathers at hubs, from 0 to 1.
         self.share = self.at_hubs = 0.0
-        # Where next to every pair is an edge, there are too few decoys.
-        self._has_decoys = min(len(each.pairs.i) for each in evidence.decoys) >= FEWEST_DECOYS
         self._rings: Array | None = None
-        if not self._has_decoys:
+        if not self._evidence.has_decoys:
             return
         kinds, two_mode = evidence.describer.kinds, evidence.describer.sides is not None
-        sample = evidence.edges.features(evidence.sample)
-        samples = [sample, *(each.features() for each in evidence.decoys)]
+        samples = evidence.samples()
         # The ends of a two-mode graph's edges have no neighbours in common.
         self._overlap = float(overlap and not two_mode)
         self._mixture: Mixture | AttributedMixture
@@ -100,7 +97,7 @@ class NoiseModel:
             self._mixture = Mixture.fit(kinds, samples, two_mode)
         self.share, self.at_hubs = max(self._mixture.share, least_share), self._mixture.at_hubs
 
-        parts, self._marks = self._log_ratios(sample), {}
+        parts, self._marks = self._log_ratios(samples[0]), {}
         for kind, features in evidence.marks.features(evidence.sample).items():
             score = _total(parts)
             if log_ratio := mark_evidence(features, evidence.sample, score, self.share, two_mode):
@@ -112,7 +109,7 @@ class NoiseModel:
         """Score every edge. `explain` asks for the drivers."""
         evidence = self._evidence
         (i, j, _, _), probability = evidence.edges.pairs, np.zeros(len(evidence.edges.pairs.i))
-        if not self._has_decoys:
+        if not self._evidence.has_decoys:
             return EdgeScores(probability, {})
         drivers = {kind: np.empty(len(probability), "f4") for kind in self._averages if explain}
 
@@ -138,7 +135,7 @@ class NoiseModel:
 
         A pair that is no edge has no marks, and is scored like an edge whose marks say nothing.
         """
-        if not self._has_decoys:
+        if not self._evidence.has_decoys:
             return np.zeros(len(ends))
         evidence, n = self._evidence, self._evidence.describer.A.shape[0]
         total = _total(self._log_ratios(evidence.describer.features(ends, other_ends)))

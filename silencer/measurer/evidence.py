@@ -10,6 +10,7 @@ from silencer.core.adjacency import Array
 from silencer.measurer.features import Describer, Description, Feature, is_edge
 from silencer.measurer.likeness import is_known, likeness
 from silencer.measurer.marks import Marks, directions
+from silencer.measurer.mixture import FEWEST_DECOYS
 from silencer.measurer.paths import Pairs
 from silencer.measurer.relevance import relevant_likeness
 from silencer.measurer.sides import sides_of
@@ -52,6 +53,15 @@ class Evidence:
         marks = Marks(weights, None if arcs is None else directions(arcs, sources, targets))
         sample = _sample(np.arange(len(weights)), listed, sides)
         return cls(describer, described, decoys, marks, sample)
+
+    @property
+    def has_decoys(self) -> bool:
+        """Where next to every pair is an edge, there are too few decoys."""
+        return min(len(each.pairs.i) for each in self.decoys) >= FEWEST_DECOYS
+
+    def samples(self) -> list[Array]:
+        """The features of the edges that are fitted on, and of each kind of decoy."""
+        return [self.edges.features(self.sample), *(each.features() for each in self.decoys)]
 
     def including(self, kind: str, feature: Feature, of_edges: Array | None = None) -> "Evidence":
         """With one more `feature`. `of_edges` are its values for the edges, if those are known."""

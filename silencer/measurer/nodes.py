@@ -5,7 +5,7 @@ what it is, and one with two hardly at all. So nodes are compared with decoys of
 in bands of an octave, and each band has its own share π. ``docs/nodes.md`` explains the rest.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from silencer.core.metrics import auc
 from silencer.measurer.bands import Band, bands_of
 from silencer.measurer.evidence import SUSPECT, Evidence
 from silencer.measurer.marks import mark_evidence
+from silencer.measurer.mixture import Mixture
 from silencer.measurer.partners import CLOSENESS, LIFTS, describe_nodes
 from silencer.measurer.paths import REACH
 from silencer.measurer.regression import LogRatio
@@ -55,6 +56,9 @@ _UNCLEAR = 0.6, 0.8
 _PRIOR = 0.003
 # A node is never suspect if it has one partner, or this share of all that it could have.
 _NEARLY_ALL, _UNDECIDED = 0.8, 0.45
+# Random edges swamp real nodes if they are over this share of the edges among the unsuspected, and
+# then up to this many times as many partners as they give the average node.
+_NOISY, _SWAMPED = 0.16, 3
 # Paths are far more than a decoy's from this many standard deviations on. Those are widened by the
 # first of these two, or by the second where the paths of a hub are only sampled.
 _FAR, _LIFT_ERROR = 3.5, (0.01, 0.12)
@@ -73,13 +77,44 @@ class NodeScores(NamedTuple):
 def score_nodes(evidence: Evidence, rows: Array | None, rng: np.random.Generator) -> NodeScores:
     """`rows` are the nodes' embedded attributes.
 
-    In a two-mode graph, false nodes on one side make the other side's real nodes look false. So
-    the side with the surer suspects is believed, and the other is judged again without those.
+    Random edges swamp the real nodes that have few of their own, and make those look false. So if
+    the nodes that are not suspect have such edges too, only higher degrees show false nodes.
     """
-    first, sides, A = _judged(evidence, rows, rng), evidence.describer.sides, evidence.describer.A
+    judge, A = _judge(evidence, rows, rng), evidence.describer.A
+
+    def are_few(scores: NodeScores) -> bool:
+        return np.diff(A.indptr) @ (scores.probability > SUSPECT) < WORTH_REMOVING * A.nnz / 2
+
+    if are_few(scores := judge(0)):
+        return scores
+    if _random_share(evidence.with_node_noise(scores.probability)) > _NOISY:
+        scores = judge(_random_share(evidence))
+    if (sides := evidence.describer.sides) is None or are_few(scores):
+        return scores
+    return _by_the_surer_side(evidence, sides, scores, rows, rng)
+
+
+def _random_share(evidence: Evidence) -> float:
+    """The share of the fitted edges that is noise which reaches all nodes alike."""
+    if not evidence.has_decoys:
+        return 0.0
+    describer = evidence.describer
+    noise = Mixture.fit(describer.kinds, evidence.samples(), describer.sides is not None)
+    return noise.share * (1 - noise.at_hubs)
+
+
+def _by_the_surer_side(
+    evidence: Evidence,
+    sides: Array,
+    first: NodeScores,
+    rows: Array | None,
+    rng: np.random.Generator,
+) -> NodeScores:
+    """In a two-mode graph, false nodes on one side make the other side's real nodes look false.
+
+    So the side with the surer suspects is believed, and the other is judged again without those.
+    """
     p = first.probability
-    if sides is None or np.diff(A.indptr) @ (p > SUSPECT) < WORTH_REMOVING * A.nnz / 2:
-        return first
     sure = np.bincount(sides, p * (p > SUSPECT), 2) / (np.bincount(sides, p > SUSPECT, 2) + 1e-9)
     believed = sides == sure.argmax()
     (i, j, _, _), gone = evidence.edges.pairs, believed & (p > SUSPECT)
@@ -88,29 +123,38 @@ def score_nodes(evidence: Evidence, rows: Array | None, rng: np.random.Generator
     rest = from_edges(len(p), *edges)
     if not (sides[edges[0]] != sides[edges[1]]).any():
         return first
-    second = _judged(Evidence.of(rest, edges, rng, sides), rows, rng)
+    second = _judge(Evidence.of(rest, edges, rng, sides), rows, rng)(0)
     drivers = {k: np.where(believed, x, second.drivers.get(k, 0)) for k, x in first.drivers.items()}
     return NodeScores(np.where(believed, p, second.probability), drivers)
 
 
-def _judged(evidence: Evidence, rows: Array | None, rng: np.random.Generator) -> NodeScores:
-    """One pass, in which each side of a two-mode graph has its own model."""
+def _judge(
+    evidence: Evidence, rows: Array | None, rng: np.random.Generator
+) -> Callable[[float], NodeScores]:
+    """A function from the share of random edges to the scores. Each side has its own model."""
     A = evidence.describer.A
     by_side, twins, decoys = bands_of(A, evidence.describer.sides, rng)
     kinds, features = describe_nodes(evidence, rows, twins, decoys, rng)
     marks, degree = evidence.marks_of_nodes(), np.diff(A.indptr)
-    probability, tail = np.zeros(len(degree)), _TAIL if len(by_side) == 1 else _TWO_MODE_TAIL
-    drivers: dict[str, Array] = {}
-    for bands, others in zip(by_side, by_side[::-1], strict=True):
-        nodes = np.concatenate([band.nodes for band in bands])
-        p, parts = _score(bands, kinds, features, marks, tail)
-        possible = sum(len(band.nodes) for band in others)
-        no_choice = (degree[nodes] == 1) | (degree[nodes] > _NEARLY_ALL * possible)
-        probability[nodes] = p[nodes] * np.where(no_choice, _UNDECIDED, 1)
-        for kind, part in parts.items():
-            driver = drivers.setdefault(kind, np.zeros(len(degree), np.float32))
-            driver[nodes] = part[nodes] - part[nodes].mean()
-    return NodeScores(probability, drivers)
+    tail = _TAIL if len(by_side) == 1 else _TWO_MODE_TAIL
+
+    def judge(random_share: float) -> NodeScores:
+        probability = np.zeros(len(degree))
+        drivers: dict[str, Array] = {}
+        for bands, others in zip(by_side, by_side[::-1], strict=True):
+            nodes = np.concatenate([band.nodes for band in bands])
+            typical = np.array([np.median(degree[band.sample]) for band in bands])
+            swamped = typical < _SWAMPED * random_share * degree[nodes].mean()
+            p, parts = _score(bands, kinds, features, marks, tail, swamped)
+            possible = sum(len(band.nodes) for band in others)
+            no_choice = (degree[nodes] == 1) | (degree[nodes] > _NEARLY_ALL * possible)
+            probability[nodes] = p[nodes] * np.where(no_choice, _UNDECIDED, 1)
+            for kind, part in parts.items():
+                driver = drivers.setdefault(kind, np.zeros(len(degree), np.float32))
+                driver[nodes] = part[nodes] - part[nodes].mean()
+        return NodeScores(probability, drivers)
+
+    return judge
 
 
 def _score(
@@ -119,6 +163,7 @@ def _score(
     features: Array,
     marks: dict[str, Array],
     tail: float,
+    swamped: Array,
 ) -> tuple[Array, dict[str, Array]]:
     """The probabilities, and what the attributes and each mark add to the log ratios."""
     sample = np.concatenate([band.sample for band in bands])
@@ -136,7 +181,7 @@ def _score(
         fit = partial(LogRatio.of_cases, y=is_decoy, weight=weight, ridge=ridge)
         models = in_threads(fit, cases)
         scores = np.array(in_threads(lambda model: model(features), models))
-        fitted = _Fitted.of(bands, scores, belief, tail)
+        fitted = _Fitted.of(bands, scores, belief, tail, swamped)
         p = fitted.probability(np.zeros(len(p)), resembles)
 
     parts, added = {}, np.zeros(len(p))
@@ -191,7 +236,10 @@ class _Fitted:
     common: Array
 
     @classmethod
-    def of(cls, bands: Sequence[Band], scores: Array, belief: float, tail: float) -> "_Fitted":
+    def of(
+        cls, bands: Sequence[Band], scores: Array, belief: float, tail: float, swamped: Array
+    ) -> "_Fitted":
+        """A band that is `swamped` by random edges is taken to have no false nodes."""
         standard, (shares, power) = np.zeros_like(scores), np.empty((2, 2, len(bands)))
         for b, band in enumerate(bands):
             decoys = np.take_along_axis(scores, band.decoys, axis=1)
@@ -204,6 +252,7 @@ class _Fitted:
             power[:, b] = (z < -_CLEARLY_REAL).sum(axis=1) / real
 
         degree, count = np.array([(band.degree, len(band.nodes)) for band in bands]).T
+        shares[:, swamped] = 0
         # A band may hold only false nodes. Real ones would show at least as clearly there as with
         # fewer partners, and nearly as clearly as in the next band.
         best = power.max(axis=0) * (degree > 2)

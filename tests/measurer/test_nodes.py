@@ -22,6 +22,7 @@ from silencer.measurer.evidence import Evidence
 from silencer.measurer.partners import describe_nodes
 from silencer.method import run_method
 from silencer.noise.nodes import Spam, Sticky
+from silencer.noise.random import Add
 from tests.support.graphs import equal_blocks, graph_of, planted
 
 
@@ -170,6 +171,12 @@ CLEAN = {
 @pytest.mark.parametrize("name", CLEAN)
 def test_no_node_of_a_clean_graph_is_suspect(name):
     assert node_noise(CLEAN[name]()).max() < 0.5
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_random_edges_do_not_make_real_nodes_suspect(dataset, share):
+    graph = Add(share).apply(dataset("cora"), 0).graph
+    assert np.mean(Decoys().measure_all(graph, 0)[1].probability > 0.5) < 0.005
 
 
 def test_cliques_of_unlike_nodes_are_suspect_only_with_attributes(dataset):
