@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from measuring import COMMAND, Trial, in_turn, run
+from peers import PEERS
 from scipy.sparse import find, save_npz, vstack
 
 import silencer
@@ -35,7 +36,7 @@ def resource_allocation(A, count):
 GRAPH = "data = silencer.read_graph({!r})\nnetwork = to_igraph(data.adjacency)[0]"
 TABLE = "data = scipy.sparse.load_npz({!r})"
 DETECT = "result = silencer.detect(data)"
-LEIDEN = "igraph's Leiden", "network.community_leiden('modularity', n_iterations=2)"
+LEIDEN = "igraph's Leiden", PEERS["igraph's Leiden"][1]
 
 
 class Feature(NamedTuple):

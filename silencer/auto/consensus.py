@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from silencer.auto.holdout import FOLDS
 from silencer.auto.votes import Votes
-from silencer.compute.grouping import compact, members, totals
+from silencer.compute.grouping import a_member, compact, members, totals
 from silencer.core.adjacency import Array
 
 _ITERATIONS = 3
@@ -29,7 +29,7 @@ def consensus(A: csr_array, runs: Sequence[Array], own: int, k: int | None) -> V
     degree = A @ np.ones(A.shape[0], np.float32)
     # The nodes of a cell are together in every run, so one of them can stand for all.
     cell = _cells(runs)
-    sizes, member = np.bincount(cell).astype(np.float32), _a_member(cell)
+    sizes, member = np.bincount(cell).astype(np.float32), a_member(cell)
     runs = [run.take(member) for run in runs]
     offsets = np.cumsum([0] + [int(run.max()) + 1 for run in runs], dtype=np.int32)
     columns = (np.column_stack(runs).view(np.int32) + offsets[:-1]).ravel()
@@ -60,14 +60,7 @@ def _cells(runs: Sequence[Array]) -> Array:
         key += run
     cell = np.unique(key, return_inverse=True)[1]
     # Numbered in the order of their nodes, the cells are kinder to the cache.
-    return compact(_a_member(cell)[cell])
-
-
-def _a_member(labels: Array) -> Array:
-    """One node of each community."""
-    member = np.empty(labels.max() + 1, np.intp)
-    member[labels] = np.arange(len(labels))
-    return member
+    return compact(a_member(cell)[cell])
 
 
 def _joined(Z: csr_array, labels: Array, n: int) -> Array:

@@ -137,7 +137,7 @@ def _firm_parts(A: csr_array, labels: Array, runs: int, rng: np.random.Generator
 def _all_firm(labels: Array, parts: Array, cuts: Sequence[Array]) -> Array:
     """For each node, whether the `cuts` find all the `parts` of its community again."""
     match = np.mean([best_match(parts, cut) for cut in cuts], axis=0)
-    return (np.bincount(labels, match[parts] < _FIRM) == 0)[labels]
+    return community_totals(labels, match[parts] < _FIRM) == 0
 
 
 def _run(

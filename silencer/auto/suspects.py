@@ -10,12 +10,12 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from silencer.auto.labels import components, level_by_size
+from silencer.compute.grouping import a_member, community_totals
 from silencer.core.adjacency import Array
 from silencer.core.graph import Graph, edge_list, from_edges
 from silencer.core.progress import Progress
 from silencer.measurer.evidence import at_ends
-from silencer.measurer.nodes import WORTH_REMOVING
-from silencer.results.findings import SUSPECT
+from silencer.measurer.nodes import are_worth_removing
 from silencer.results.result import Result
 
 
@@ -33,13 +33,13 @@ class Removal:
     def of(cls, graph: Graph, node_noise: Array) -> "Removal | None":
         """None if there is so little to take out that silencing it will do."""
         A = graph.sparse("auto")
-        if np.diff(A.indptr) @ (node_noise > SUSPECT) < WORTH_REMOVING * A.nnz / 2:
+        if not are_worth_removing(A, node_noise):
             return None
         i, j, weights = edge_list(A)
         noise = at_ends(node_noise, i, j)
         # A component that would lose every edge stays, so that its nodes get a community.
         component, kept = components(A)[i], noise == 0
-        kept |= np.bincount(component, kept)[component] == 0
+        kept |= community_totals(component, kept) == 0
         rest = replace(graph, adjacency=from_edges(graph.n_nodes, i[kept], j[kept], weights[kept]))
         return cls(graph, rest, (i, j), noise, kept)
 
@@ -91,8 +91,7 @@ def _anchors(A: csr_array, labels: Array) -> Array:
     Any other node is its own anchor. Levels still nest if a node follows its anchor in all.
     """
     anchors, labels = np.arange(len(labels)), labels.copy()
-    member = np.zeros(labels.max() + 1, int)
-    member[labels[labels >= 0]] = anchors[labels >= 0]
+    member = a_member(labels + 1)[1:]
     while True:
         waiting = np.flatnonzero(labels < 0)
         edges = A[waiting].tocoo()

@@ -25,6 +25,13 @@ def grouped(labels: Array, values: Array) -> tuple[Array, Array]:
     return bounds[:-1], ordered
 
 
+def a_member(labels: Array) -> Array:
+    """One node of each community."""
+    member = np.empty(labels.max() + 1, np.intp)
+    member[labels] = np.arange(len(labels))
+    return member
+
+
 def totals(labels: Array, values: Array) -> Array:
     """``np.bincount(labels, values)``."""
     sums = np.zeros(int(labels.max()) + 1)

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import ndtr
 
 from silencer.compute.threads import in_threads
@@ -41,8 +42,8 @@ _NOISY, _SWAMPED = 0.16, 3
 # Paths are far more than a decoy's from this many standard deviations on. Those are widened by the
 # first of these two, or by the second where the paths of a hub are only sampled.
 _FAR, _LIFT_ERROR = 3.5, (0.01, 0.12)
-#: Suspects with a smaller share of the edges are not worth measuring the graph again for.
-WORTH_REMOVING = 0.01
+# The least share of the edges for which suspects are taken out.
+_WORTH_REMOVING = 0.01
 
 
 class NodeScores(NamedTuple):
@@ -60,17 +61,19 @@ def score_nodes(evidence: Evidence, rows: Array | None, rng: np.random.Generator
     the nodes that are not suspect have such edges too, only higher degrees show false nodes.
     """
     judge, A = _judge(evidence, rows, rng), evidence.describer.A
-
-    def are_few(scores: NodeScores) -> bool:
-        return np.diff(A.indptr) @ (scores.probability > SUSPECT) < WORTH_REMOVING * A.nnz / 2
-
-    if are_few(scores := judge(0)):
+    scores = judge(0)
+    if not are_worth_removing(A, scores.probability):
         return scores
     if _random_share(evidence.with_node_noise(scores.probability)) > _NOISY:
         scores = judge(_random_share(evidence))
-    if (sides := evidence.describer.sides) is None or are_few(scores):
+    if (sides := evidence.describer.sides) is None or not are_worth_removing(A, scores.probability):
         return scores
     return _by_the_surer_side(evidence, sides, scores, rows, rng)
+
+
+def are_worth_removing(A: csr_array, probability: Array) -> bool:
+    """Whether the suspect nodes have enough of the edges to measure the graph again for."""
+    return bool(np.diff(A.indptr) @ (probability > SUSPECT) >= _WORTH_REMOVING * A.nnz / 2)
 
 
 def _random_share(evidence: Evidence) -> float:
